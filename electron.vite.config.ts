@@ -1,0 +1,27 @@
+import { basename } from "node:path";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "electron-vite";
+import { globSync } from "tinyglobby";
+
+const workers = Object.fromEntries(globSync("src-main/**/*.worker.ts").map((file) => [basename(file, ".ts"), file]));
+
+export default defineConfig({
+  main: {
+    build: {
+      rollupOptions: {
+        input: { desktop: "src-main/desktop/main.ts", cli: "src-main/cli/main.ts", ...workers },
+        // One flat folder, so that a worker lies beside whichever chunk starts it.
+        output: { chunkFileNames: "[name]-[hash].js" },
+      },
+    },
+  },
+  preload: {
+    // A sandboxed preload script cannot be an ES module.
+    build: { rollupOptions: { input: { bridge: "src-preload/bridge.ts" }, output: { format: "cjs" } } },
+  },
+  renderer: {
+    root: "src-renderer",
+    plugins: [react()],
+    build: { minify: true, rollupOptions: { input: "src-renderer/index.html" } },
+  },
+});

@@ -1,0 +1,70 @@
+import type { ToolChoice } from "../protocol/conversations.ts";
+import type { Arguments, Usage } from "../protocol/items.ts";
+
+export type JsonSchema = Record<string, unknown>;
+
+export type ToolSpec = { name: string; description: string; parameters: JsonSchema };
+
+export type ModelCall = {
+  id: string;
+  name: string;
+  arguments: Arguments;
+  /** Set when the call was cut off or could not be read. Such a call never runs. */
+  malformed?: string;
+};
+
+export type Message =
+  | { role: "system" | "user"; text: string }
+  | { role: "assistant"; text: string; thinking?: string; calls: ModelCall[] }
+  | { role: "tool"; callId: string; name: string; text: string };
+
+export type ModelRequest = {
+  messages: Message[];
+  tools: ToolSpec[];
+  toolChoice: ToolChoice;
+  /** False allows at most one call. */
+  parallelCalls?: boolean;
+  thinking?: boolean;
+  /** The answer must be JSON that fits this schema. */
+  responseSchema?: JsonSchema;
+  /** Greedy when absent. */
+  temperature?: number;
+  topP?: number;
+  seed?: number;
+  maxTokens?: number;
+  stop?: string[];
+  /** Whose evaluated state this is. What belongs to no conversation expires after a day. */
+  conversation?: string;
+};
+
+export type Delta = { field: "text" | "thinking"; text: string };
+
+export type ModelReply = {
+  /** The concatenated deltas; it holds no call markup. */
+  text: string;
+  thinking: string;
+  calls: ModelCall[];
+  finish: "complete" | "length" | "aborted";
+  /** What the model was given and what it wrote, for the inspector. */
+  prompt: string;
+  raw: string;
+  usage: Usage;
+};
+
+/** The request cannot be answered as it stands, whatever the state of the model: too long, or an unknown pinned tool. */
+export class RequestError extends Error {}
+
+export type Model = {
+  name: string;
+  /** False when requests leave this machine. */
+  onThisMachine: boolean;
+  /** Loads the model if need be. */
+  contextSize(): Promise<number>;
+  /** An abort resolves with what was written so far. A failure rejects with a message fit to show. */
+  generate(request: ModelRequest, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<ModelReply>;
+  /** Evaluates a prompt ahead of need and keeps it. Any `generate` takes precedence. */
+  prepare?(request: ModelRequest): Promise<void>;
+};
+
+/** One unit-length vector for each text. */
+export type Embed = (texts: string[]) => Promise<Float32Array[]>;
