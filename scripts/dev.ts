@@ -1,0 +1,9 @@
+import "./exitOnError.ts";
+import { run } from "./runtime/steps.js";
+
+// Reloads the window as its source changes. Chromium's sandbox refuses to start as root.
+const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
+run("electron-vite", ["dev", ...(process.getuid?.() === 0 ? ["--noSandbox"] : [])], {
+  env: { ...env, ELECTRON_EXEC_PATH: process.execPath },
+  stdio: "inherit",
+});
