@@ -56,9 +56,13 @@ export function collectPassages(query: string): Passages {
           const around = [before?.text, own, after?.text].filter(Boolean).join("\n");
           return { index, place: placeOf(line), text: shorten(around, 3 * pieceCharacters) };
         };
-        // The phrase may run on into the next piece, with or without a space at the cut.
+        // The phrase may run on into later pieces, with or without a space at the cut.
         const startsHere = (gap: string): boolean => {
-          const at = `${own}${gap}${after?.text ?? ""}`.search(phrase);
+          let run = own;
+          for (let next = index + 1; next < pieces.length && run.length < own.length + query.length; next++) {
+            run += gap + pieces[next]?.text;
+          }
+          const at = run.search(phrase);
           return at >= 0 && at < own.length;
         };
         if (isExact && (startsHere(" ") || startsHere(""))) {

@@ -19,7 +19,8 @@ export type Inspection = {
 /** Where the thing lies today that will be at `path` once the `later` operations, oldest first, are reverted. */
 function locate(path: string, later: SavedOperation[]): string | undefined {
   let at = path;
-  for (const { change, kept } of later) {
+  for (const { change, kept, newFolders } of later) {
+    if (newFolders[0] && isWithin(newFolders[0], at)) return undefined;
     if (change.type === "move" && isWithin(change.from, at)) at = change.path + at.slice(change.from.length);
     else if (isWithin(change.path, at)) {
       return change.type === "delete" || change.type === "replace" ? kept + at.slice(change.path.length) : undefined;
@@ -33,8 +34,7 @@ export async function inspectOperation(operation: SavedOperation, later: SavedOp
   const { change, kept, shown } = operation;
   const stat = async (path: string): Promise<Stats | undefined> => {
     const at = locate(path, later);
-    const stats = at === undefined ? undefined : await statIfPresent(at);
-    return stats?.isDirectory() && later.some(({ newFolders }) => newFolders.includes(path)) ? undefined : stats;
+    return at === undefined ? undefined : statIfPresent(at);
   };
   const conflict = (text: string, inTheWay: string[]): Inspection => ({ applied: true, conflict: text, inTheWay });
 
