@@ -5,6 +5,7 @@ import { type Attachment, argumentsSchema, attachmentSchema, type CallItem, type
 import { type Finding, type ModelCheck, type ModelLibrary, modelChoiceSchema } from "./models.ts";
 import { type AnsweredApproval, answerSchema, grantSchema, type UndoOutcome } from "./permissions.ts";
 import { questionReplySchema, type ServerConfig, type ServerEnvironment, serverConfigSchema } from "./servers.ts";
+import { searchProviderSchema } from "./web.ts";
 
 type Command<Input, Output> = { input: Input; output?: Output };
 
@@ -66,10 +67,15 @@ export const commands = {
   "grants.revoke": returning()({ path: z.string() }),
   /** Granted files whose names fit, for @ mentions. */
   "files.suggest": returning<string[]>()({ query: z.string() }),
-  /** The tools that can be pinned; `name` is what `toolChoice` takes. */
-  "tools.list": returning<{ name: string; server: string | null }[]>()({ conversation: conversation.optional() }),
+  /** The tools that can be pinned; `name` is what `toolChoice` takes, and `tool` the tool's own name. */
+  "tools.list": returning<{ name: string; tool: string; server: string | null }[]>()({
+    conversation: conversation.optional(),
+  }),
   /** Runs one MCP tool through the gate, outside any turn. */
   "tools.try": returning<CallItem>()({ server, tool: z.string(), arguments: argumentsSchema }),
+
+  "web.searchProvider": returning<z.infer<typeof searchProviderSchema>>()({}),
+  "web.setSearchProvider": returning()({ provider: searchProviderSchema, apiKey: z.string().optional() }),
 
   "servers.environment": returning<ServerEnvironment>()({}),
   /** Reads pasted JSON. Nothing is saved or started. */

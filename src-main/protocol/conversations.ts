@@ -8,6 +8,7 @@ export const conversationSettingsSchema = z.object({
   foldersOff: z.array(z.string()),
   serversOff: z.array(z.string()),
 });
+export type ConversationSettings = z.infer<typeof conversationSettingsSchema>;
 
 export const conversationSchema = conversationSettingsSchema.extend({
   id: z.string(),

@@ -81,6 +81,8 @@ export const callItemSchema = itemBase.extend({
   status: z.enum(["waiting", "running", "ok", "error", "denied", "interrupted"]),
   effect: z.enum(["read", "write", "send", "unknown"]).optional(),
   preview: previewSchema.optional(),
+  /** Set once the tool has been started. */
+  started: z.boolean().optional(),
   /** Stored whole; the model is given what fits its budget. */
   result: z.string(),
   display: z.array(displaySchema),
@@ -97,12 +99,15 @@ export const recordItemSchema = itemBase.extend({
   outcome: z.enum(["completed", "stopped", "failed", "interrupted"]),
   /** Why the turn did not complete, with the remedy if there is one. */
   reason: z.string().optional(),
+  /** The model's calls that were started; the app's look-ups do not count. */
   callsRun: z.number(),
   /** A sentence for each file change, in the past tense. */
   changes: z.array(z.string()),
   /** The calls that may have changed something and cannot be undone. */
   irreversible: z.array(z.string()),
   undone: z.boolean(),
+  /** The sum over the turn. Absent after a crash. */
+  usage: usageSchema.optional(),
 });
 export type RecordItem = z.infer<typeof recordItemSchema>;
 
