@@ -18,7 +18,9 @@ export async function convertModel(model: PinnedModel): Promise<void> {
   const { repository, type, config } = model.conversion;
   const weights = join(conversionFolder, repository);
   const wanted = /^(model\.safetensors|README\.md|(1_Pooling\/)?[^/]+\.(json|txt|model))$/;
-  const files = (await listHubFiles(repository)).filter(({ path }) => wanted.test(path));
+  const files = (await listHubFiles(repository))
+    .filter(({ path }) => wanted.test(path))
+    .sort((a, b) => a.bytes - b.bytes);
   installConverter();
   await downloadFiles(
     files.map((file) => ({ ...file, destination: join(weights, file.path) })),

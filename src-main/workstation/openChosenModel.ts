@@ -19,7 +19,7 @@ type Options = {
   choice: ModelChoice;
   settings: Settings;
   stateFolder: string;
-  apiKey(): Promise<string | undefined>;
+  apiKey(url: string): Promise<string | undefined>;
   /** Whether a local model that has never been checked is checked in the first pause. */
   checksItself: boolean;
   onChange(): void;
@@ -50,8 +50,8 @@ export function openChosenModel({
     onChange();
   }
 
-  async function runCheck(subject: Model, signal: AbortSignal): Promise<ModelCheck> {
-    check = await checkModel(subject, signal);
+  async function runCheck(signal: AbortSignal): Promise<ModelCheck> {
+    check = await checkModel(opened, signal);
     settings.set(checkKey, check);
     onChange();
     return check;
@@ -66,13 +66,13 @@ export function openChosenModel({
       : openEndpoint(choice, apiKey);
   // An endpoint never reports "ready", so nothing is sent to one unasked.
   const model = watchUse(opened, async (signal) => {
-    if (checksItself && !check && load.state === "ready") await runCheck(opened, signal);
+    if (checksItself && !check && load.state === "ready") await runCheck(signal);
   });
 
   return {
     model,
     status: () => ({ choice, name: model.name, onThisMachine: model.onThisMachine, load, check }),
-    check: () => runCheck(model, new AbortController().signal),
+    check: () => model.borrow(runCheck),
   };
 }
 
@@ -84,10 +84,11 @@ function identityOf(choice: ModelChoice): string {
 /** The key is fetched on first use, since a keyring may ask the user before it answers. */
 function openEndpoint(
   { url, name }: { url: string; name: string },
-  apiKey: () => Promise<string | undefined>,
+  apiKey: Options["apiKey"],
 ): Model & { unload(): Promise<void> } {
+  if (!name.trim()) throw new Error("Give the name that the model has on that server.");
   let withKey: Model | undefined;
-  const remote = async (): Promise<Model> => (withKey ??= openRemoteModel({ url, name, apiKey: await apiKey() }));
+  const remote = async (): Promise<Model> => (withKey ??= openRemoteModel({ url, name, apiKey: await apiKey(url) }));
   return {
     name,
     onThisMachine: openRemoteModel({ url, name }).onThisMachine,

@@ -56,14 +56,10 @@ export function openModelHost(options: Options): ModelHost {
   // A key is kept under its URL, so that it can never be sent to another endpoint.
   const keyName = (url: string): string => `endpoint:${url}`;
 
-  function open(choice: ModelChoice, isForThisRun: boolean): void {
-    const apiKey = async (): Promise<string | undefined> => {
-      if (isForThisRun) return options.apiKey;
-      return choice.type === "endpoint" ? ((await secrets.get(keyName(choice.url))) ?? undefined) : undefined;
-    };
-    opened.push(
-      openChosenModel({ choice, settings, stateFolder, apiKey, checksItself: !isForThisRun, onChange: announce }),
-    );
+  function open(choice: ModelChoice, isForThisRun: boolean): ChosenModel {
+    const apiKey = async (url: string): Promise<string | undefined> =>
+      isForThisRun ? options.apiKey : secrets.get(keyName(url));
+    return openChosenModel({ choice, settings, stateFolder, apiKey, checksItself: !isForThisRun, onChange: announce });
   }
 
   function chosen(): ChosenModel {
@@ -75,28 +71,21 @@ export function openModelHost(options: Options): ModelHost {
   async function choose(wanted: ModelChoice, apiKey?: string): Promise<void> {
     const choice = wanted.type === "local" ? { ...wanted, path: resolve(wanted.path) } : wanted;
     if (choice.type === "local") await checkModelFile(choice.path);
-    else await keepKey(choice, apiKey);
-    const previous = opened.at(-1);
-    open(choice, false);
+    const next = open(choice, false);
+    if (choice.type === "endpoint") await keepKey(choice.url, apiKey);
     settings.set(choiceKey, choice);
+    const previous = opened.at(-1);
+    opened.push(next);
     announce();
     await previous?.model.retire();
     options.onChosen?.();
-    // Loading at once shows a model that cannot run here before the user has written anything.
-    if (choice.type === "local")
-      host
-        .current()
-        .contextSize()
-        .catch(() => {});
+    // Loading at once shows, in its status, a model that cannot run here before the user has written anything.
+    if (choice.type === "local") next.model.contextSize().catch(() => {});
   }
 
   /** No key keeps the stored one; an empty key removes it. */
-  async function keepKey({ url, name }: { url: string; name: string }, apiKey?: string): Promise<void> {
-    if (!/^https?:$/.test(URL.parse(url)?.protocol ?? "")) {
-      throw new Error(`"${url}" is not an endpoint's URL. One looks like http://127.0.0.1:11434/v1.`);
-    }
-    if (!name.trim()) throw new Error("Give the name that the model has on that server.");
-    const key = apiKey ?? (url === suggestedUrl() ? process.env.OPENAI_API_KEY : undefined);
+  async function keepKey(url: string, apiKey?: string): Promise<void> {
+    const key = apiKey ?? ((url === suggestedUrl() && process.env.OPENAI_API_KEY) || undefined);
     if (key) await secrets.set(keyName(url), key);
     else if (key === "") await secrets.delete(keyName(url));
   }
@@ -160,7 +149,7 @@ export function openModelHost(options: Options): ModelHost {
   };
 
   const first = options.choice ?? modelChoiceSchema.safeParse(settings.get(choiceKey)).data;
-  if (first) open(first, first === options.choice);
+  if (first) opened.push(open(first, first === options.choice));
   return host;
 }
 

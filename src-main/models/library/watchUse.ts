@@ -1,51 +1,50 @@
 import type { Model } from "../../agent/model.ts";
 
-type Unloadable = Model & { unload(): Promise<void> };
+/** Work that gives way: its signal is aborted by the model's next use, which the user's first keystroke already is. */
+type SpareTimeWork<Result> = (signal: AbortSignal) => Promise<Result>;
 
 export type WatchedModel = Model & {
-  /** For a model that is no longer the chosen one: it leaves memory as soon as nothing uses it. */
+  /** Runs the work as soon as nothing else uses the model. */
+  borrow<Result>(work: SpareTimeWork<Result>): Promise<Result>;
+  /** For a model that is no longer the chosen one: it leaves memory once nothing uses it. */
   retire(): Promise<void>;
   close(): Promise<void>;
 };
 
 const quietMs = 30_000;
-export const idleMinutes = 15;
+const idleMs = 15 * 60_000;
 
-/**
- * Unloads a model that has been idle for long, and lends it to `whenQuiet` in a pause. That work gives way: its signal
- * is aborted by the next use, which the user's first keystroke already is.
- */
-export function watchUse(model: Unloadable, whenQuiet?: (signal: AbortSignal) => Promise<void>): WatchedModel {
-  let uses = 0;
+/** Unloads a model that has been idle for long, and runs `whenQuiet` in each shorter pause. */
+export function watchUse(model: Model & { unload(): Promise<void> }, whenQuiet: SpareTimeWork<void>): WatchedModel {
+  const uses = new Set<Promise<unknown>>();
   let role: "chosen" | "retired" | "closed" = "chosen";
   let timers: NodeJS.Timeout[] = [];
-  let pause = new AbortController();
+  let spareTime = new AbortController();
 
   function endPause(): void {
     timers.forEach(clearTimeout);
-    pause.abort();
+    spareTime.abort(new Error("It gave way to a request. Try again when the model is free."));
+    spareTime = new AbortController();
   }
 
   function startPause(): void {
-    pause = new AbortController();
-    const { signal } = pause;
-    // Nobody waits for these, and a failure to load is reported through the model's own state.
-    const later = (work: () => Promise<void> | undefined, ms: number): NodeJS.Timeout =>
-      setTimeout(() => work()?.catch(() => {}), ms).unref();
-    timers =
-      role === "chosen"
-        ? [later(() => whenQuiet?.(signal), quietMs), later(() => model.unload(), idleMinutes * 60_000)]
-        : [later(() => model.unload(), quietMs)];
+    // Nobody waits for these, and a model that fails says so through its own state.
+    const later = (work: () => Promise<void>, ms: number): NodeJS.Timeout =>
+      setTimeout(() => work().catch(() => {}), ms).unref();
+    timers = [later(() => model.unload(), role === "chosen" ? idleMs : quietMs)];
+    if (role === "chosen") timers.push(later(() => whenQuiet(spareTime.signal), quietMs));
   }
 
-  async function use<Result>(work: () => Promise<Result>): Promise<Result> {
+  async function use<Result>(work: SpareTimeWork<Result>): Promise<Result> {
     if (role === "closed") throw new Error("Deskhand is closing.");
-    uses++;
     endPause();
+    const result = work(spareTime.signal);
+    uses.add(result);
     try {
-      return await work();
+      return await result;
     } finally {
-      if (--uses === 0) startPause();
+      uses.delete(result);
+      if (uses.size === 0) startPause();
     }
   }
 
@@ -55,10 +54,14 @@ export function watchUse(model: Unloadable, whenQuiet?: (signal: AbortSignal) =>
     contextSize: () => use(() => model.contextSize()),
     generate: (request, onDelta, signal) => use(() => model.generate(request, onDelta, signal)),
     prepare: (request) => use(async () => model.prepare?.(request)),
+    async borrow<Result>(work: SpareTimeWork<Result>): Promise<Result> {
+      while (uses.size > 0) await Promise.allSettled(uses);
+      return use(work);
+    },
     async retire(): Promise<void> {
       role = "retired";
       endPause();
-      if (uses === 0) await model.unload();
+      if (uses.size === 0) await model.unload();
     },
     async close(): Promise<void> {
       role = "closed";
