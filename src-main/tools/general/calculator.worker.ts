@@ -30,7 +30,7 @@ function respell(expression: string): string {
 function check(node: MathNode): void {
   if (math.isSymbolNode(node)) {
     if (!names.has(node.name) && !math.Unit.isValuelessUnit(node.name)) throw new Error(`${node.name} is unknown`);
-  } else if (!arithmetic.has(node.type) || (math.isConstantNode(node) && !math.isBigNumber(node.value))) {
+  } else if (!arithmetic.has(node.type) || (math.isConstantNode(node) && !math.isNumeric(node.value))) {
     throw new Error("it is not arithmetic");
   }
 }

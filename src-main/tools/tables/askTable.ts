@@ -1,10 +1,13 @@
-import { basename, extname } from "node:path";
+import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, extname, join } from "node:path";
 import type { ToolResult } from "../../agent/tool.ts";
 import { fileState } from "../jobs/fileState.ts";
 import { openJobWorker } from "../jobs/openJobWorker.ts";
 import type { TableJob } from "./table.worker.ts";
 
-const megabytes = { text: 200, xlsx: 50, sqlite: 2000 };
+const megabytes = { text: 200, xlsx: 50, sqlite: 1000 };
 
 export type TableFormat = keyof typeof megabytes;
 
@@ -35,7 +38,12 @@ export async function askTable(
   let state = await fileState(path, megabytes[format]);
   // A database's latest changes may be in its log alone.
   if (format === "sqlite") state += await fileState(`${path}-wal`, Number.POSITIVE_INFINITY).catch(() => "");
-  const file = { path, format, state };
-  const description = await runJob(file, { what: `Loading ${name}`, seconds: 180, signal });
-  return sql === undefined ? description : runJob({ ...file, sql }, { what: "The query", seconds, signal });
+  const file = { path, format, state, scratch: join(tmpdir(), `deskhand-table-${randomUUID()}`) };
+  try {
+    const description = await runJob(file, { what: `Loading ${name}`, seconds: 180, signal });
+    return sql === undefined ? description : await runJob({ ...file, sql }, { what: "The query", seconds, signal });
+  } finally {
+    // A worker that is killed while it copies a database cannot tidy up.
+    await rm(file.scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
 }

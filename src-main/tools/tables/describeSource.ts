@@ -4,9 +4,10 @@ import { withoutNoise } from "./sqlFunctions.ts";
 export type Value = string | number | null;
 
 const maxChoices = 12;
+const maxCategories = 200;
 const maxTablesWithRows = 5;
 
-/** What a model needs to write SQL for the file. It also fills in each column's `choices`. */
+/** What a model needs to write SQL for the file. It also completes the columns with what their values show. */
 export function describeSource({ database, tables }: Source): string {
   const parts = tables.map((table) => {
     const lines = [listColumns(table)];
@@ -15,20 +16,25 @@ export function describeSource({ database, tables }: Source): string {
       const rows = database.prepare<[], unknown[]>(`SELECT * ${from} LIMIT 3`).raw().safeIntegers().all();
       lines.push("First rows:", ...rows.map((row) => rowText(row.map(plainValue), 60)));
       for (const column of table.columns.filter(({ type, doubt }) => /text|char/i.test(type) && !doubt)) {
-        const name = quoteName(column.name);
-        const values = database
-          .prepare(`SELECT DISTINCT ${name} ${from} WHERE ${name} NOT NULL LIMIT ${maxChoices + 1}`)
-          .pluck()
-          .all();
-        const areFew =
-          values.length > 0 && values.length <= maxChoices && values.every((value) => String(value).length <= 40);
-        if (areFew) column.choices = values.map(String);
-        if (areFew && values.length < table.rowCount) lines.push(listChoices(column));
+        surveyValues(database, table, column);
+        if (column.choices && column.choices.length < table.rowCount) lines.push(listChoices(column));
       }
     }
     return [...lines, ...remarks([table], table.columns)].join("\n");
   });
   return `${parts.join("\n\n")}\nUse query_table with SQL to count, total or filter all the rows.`;
+}
+
+/** Keeps the values of a column that has few, and points out two that were probably meant as one. */
+function surveyValues(database: Source["database"], table: Table, column: Column): void {
+  const name = quoteName(column.name);
+  const sql = `SELECT DISTINCT ${name} FROM ${quoteName(table.name)} WHERE ${name} NOT NULL LIMIT ${maxCategories + 1}`;
+  const values = database.prepare(sql).pluck().all().map(String);
+  if (values.length === 0 || values.length > maxCategories || values.some((value) => value.length > 40)) return;
+  if (values.length <= maxChoices) column.choices = values;
+  const bare = (value: string): string => value.toLowerCase().replace(/\s|[.,;]$/g, "");
+  const alike = [...Map.groupBy(values, bare).values()].find((group) => group.length > 1);
+  if (alike) column.note = `In column ${column.name}, ${alike.map(quoteText).join(" and ")} count as different values.`;
 }
 
 export function listColumns({ name, rowCount, columns }: Table): string {

@@ -51,7 +51,7 @@ export function findTable(sheet: Sheet): FoundTable | undefined {
   leaveOut("the totals", totals.certain);
   const [possible] = totals.possible;
   if (possible)
-    notes.push(`Row ${possible.number} is labelled as a total but does not add up, so it is counted as data.`);
+    notes.push(`Row ${possible.number} may be a total, but does not clearly add up, so it is counted as data.`);
 
   const width = rows.reduce((widest, row) => Math.max(widest, row.cells.length), header.cells.length);
   const headings = Array.from({ length: width }, (_, index) => (named ? String(header.cells[index] ?? "") : ""));
@@ -86,23 +86,14 @@ function findHeader(rows: Row[]): number {
     const labelsValues = columnKinds(rows.slice(index + 1, index + 21)).some(
       (kind, column) => kind !== "text" && !isMissing(row.cells[column] ?? ""),
     );
-    // A header with few names, above rows that fill more cells.
-    if (
-      index === start - 1 &&
-      labelsValues &&
-      filled(row) > 1 &&
-      rows[start]?.cells.some((cell) => kindOf(cell) !== "text")
-    )
-      start = index;
+    // A header with few names is taken where the row below it could not be one.
+    const isAboveData = index === start - 1 && looksLikeData(rows[start] as Row, columnKinds(rows.slice(start)));
+    if (isAboveData && (labelsValues || row.cells[0] === "")) start = index;
     if (index <= start) continue;
     const afterGap = row.number > (rows[index - 1] as Row).number + 1;
     const gain = filled(row) - Math.max(...widths.slice(0, index));
-    if (
-      gain > 0
-        ? afterGap || labelsValues
-        : gain === 0 && afterGap && labelsValues && holdsNoData(rows.slice(0, index), row)
-    )
-      start = index;
+    const followsDetails = gain === 0 && afterGap && labelsValues && holdsNoData(rows.slice(0, index), row);
+    if (followsDetails || (gain > 0 && (afterGap || labelsValues))) start = index;
   }
   return start;
 }

@@ -2,7 +2,7 @@ import Database from "better-sqlite3";
 import { findTable } from "./findTable.ts";
 import { readColumns } from "./readColumns.ts";
 import type { Sheet } from "./readSheets.ts";
-import { type Cell, quoteName, type Source, simpleName } from "./source.ts";
+import { type Cell, hasOtherCase, quoteName, type Source, simpleName } from "./source.ts";
 
 const maxColumns = 2000;
 
@@ -27,7 +27,7 @@ function addTable({ database, tables, spellings }: Source, name: string, sheet: 
       ? [
           {
             index,
-            name: nameColumn(heading.replaceAll("%", " percent ").replace(/^#$/, "number"), `column_${index + 1}`),
+            name: nameColumn(heading.replace(/^#$/, "number"), `column_${index + 1}`),
           },
         ]
       : [],
@@ -35,7 +35,7 @@ function addTable({ database, tables, spellings }: Source, name: string, sheet: 
   const columns = readColumns(used, rows, sheet.separator);
 
   function oneSpelling(value: Cell | null): Cell | null {
-    if (typeof value !== "string" || value.length > 200 || !/(?![a-zA-Z])\p{Cased}/u.test(value)) return value;
+    if (typeof value !== "string" || value.length > 200 || !hasOtherCase(value)) return value;
     const key = value.toLowerCase();
     if (!spellings.has(key)) spellings.set(key, value);
     return spellings.get(key) ?? value;

@@ -1,16 +1,16 @@
-import { chmodSync, constants, copyFileSync, lstatSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, constants, copyFileSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { tmpdir } from "node:os";
+
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { type Column, quoteName, type Source, type Table } from "./source.ts";
 
 /**
- * Opens a private copy, since SQLite writes files beside a database even to read it. The copy is unlinked at once,
+ * Opens a copy in a new `folder`, since SQLite writes files beside a database even to read it. The copy is unlinked at once,
  * so that nothing of it outlives this process.
  */
-export async function openDatabaseCopy(path: string): Promise<Source> {
-  const folder = mkdtempSync(join(tmpdir(), "deskhand-table-"));
+export async function openDatabaseCopy(path: string, folder: string): Promise<Source> {
+  mkdirSync(folder, { mode: 0o700 });
   const copy = join(folder, "copy");
   const suffixes = ["", "-wal"];
   const changed = (): string => suffixes.map((suffix) => plainFile(path + suffix)?.mtimeMs).join();

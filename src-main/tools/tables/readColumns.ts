@@ -6,12 +6,13 @@ import { type Cell, type Column, counted } from "./source.ts";
 export type Kind = "number" | "date" | "text";
 
 /** A column, and how to turn each of its cells into the value that is stored. */
-export type ReadColumn = Column & { type: Kind; convert(cell: Cell): Cell | null };
+export type ReadColumn = Column & { convert(cell: Cell): Cell | null };
 
 /** Cells of one sort: how many, and the first. */
 type Tally = { count: number; cell: Cell; row: number };
 
 type Sort =
+  | "empty"
   | "missing"
   | "number"
   | "date"
@@ -49,11 +50,22 @@ export function readColumns(columns: { name: string; index: number }[], rows: Ro
 
   return columns.map(({ name }, index) => {
     const found = surveys[index] as Survey;
+    const { empty } = found.tallies;
+    // The workbook reader gives such a formula as an empty cell.
+    const gaps =
+      empty && !separator
+        ? `Column ${name} has ${counted(empty.count, "cell")} left out as empty or as a formula with no result, first in row ${empty.row}.`
+        : undefined;
+    if (count(empty) === rows.length) return { ...textColumn(name), type: "empty", note: gaps };
     if (found.type === "text") return textColumn(name);
     if (found.type === "date") return dateColumn(name, found, settle(found, ["dayFirst", "monthFirst"]));
     if (/(^|_)date($|_)/.test(name) && !found.tallies.noSerial && !found.tallies.text) return serialDateColumn(name);
-    return numberColumn(name, found, settle(found, ["point", "comma"]), separator);
+    return withNote(numberColumn(name, found, settle(found, ["point", "comma"]), separator), gaps);
   });
+}
+
+function withNote(column: ReadColumn, note: string | undefined): ReadColumn {
+  return note ? { ...column, note: `${column.note ?? ""} ${note}`.trim() } : column;
 }
 
 function count(tally: Tally | undefined): number {
@@ -69,11 +81,15 @@ function survey(rows: Row[], index: number): Survey {
   const units = new Set<string>();
   for (const row of rows) {
     const cell = row.cells[index] ?? "";
-    if (cell === "") continue;
+
     const tally = (sort: Sort): void => {
       tallies[sort] ??= { count: 0, cell, row: row.number };
       tallies[sort].count++;
     };
+    if (cell === "") {
+      tally("empty");
+      continue;
+    }
     const number = readNumber(cell);
     const date = number ? undefined : readDate(cell);
     if (number) {
@@ -150,11 +166,11 @@ function numberColumn(name: string, found: Survey, settled: DecimalMark | undefi
     const value = readNumber(cell)?.[mark];
     return Number.isNaN(value) ? undefined : value;
   });
-  if (anyMark && !found.tallies[mark]) {
-    column.note =
-      `In column ${name}, ${example(anyMark)} is read as ${column.convert(anyMark.cell)}. ${column.note ?? ""}`.trim();
-  }
-  return { ...column, unit: units[0] || undefined };
+  const isAssumed = anyMark && !found.tallies[mark];
+  const note = isAssumed
+    ? `In column ${name}, ${example(anyMark)} is read as ${column.convert(anyMark.cell)}.`
+    : undefined;
+  return withNote({ ...column, unit: units[0] || undefined }, note);
 }
 
 function dateColumn(name: string, found: Survey, settled: "dayFirst" | "monthFirst" | undefined): ReadColumn {

@@ -8,7 +8,12 @@ import type { Cell } from "./source.ts";
 export type Sheet = { name: string; rows: Cell[][]; separator?: string };
 
 const maxCells = 20_000_000;
-const csvOptions: Options = { record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true };
+const csvOptions: Options = {
+  record_delimiter: ["\r\n", "\n", "\r"],
+  relax_column_count: true,
+  relax_quotes: true,
+  trim: true,
+};
 
 export async function readSheets(path: string, format: "text" | "xlsx"): Promise<Sheet[]> {
   return format === "xlsx" ? readWorkbook(path) : [await readSeparated(path)];
@@ -32,7 +37,9 @@ async function readSeparated(path: string): Promise<Sheet> {
   }
   const separator = /^sep=(.)[\r\n]/i.exec(text)?.[1] ?? findSeparator(text);
   if (cellCount(text, separator) > maxCells) throw new Error(`It has more than the limit of ${maxCells} cells.`);
-  const rows: Cell[][] = parse(text, { ...csvOptions, delimiter: separator, ltrim: separator !== "\t" });
+  // Many programs write TSV without quoting, and then a quote is an ordinary character.
+  const quote = separator === "\t" && !/(^|\t)"[^\t]*" *(\t|$)/m.test(text) ? false : '"';
+  const rows: Cell[][] = parse(text, { ...csvOptions, delimiter: separator, quote });
   for (const row of rows) for (let index = 0; index < row.length; index++) row[index] = cleanCell(row[index]);
   if (/^sep=/i.test(text)) rows[0] = [];
   return { name: parsePath(path).name, rows, separator };

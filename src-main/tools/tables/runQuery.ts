@@ -1,6 +1,6 @@
 import type { ToolResult } from "../../agent/tool.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { adaptQuery, ignoreCase, keepFractions } from "./adaptQuery.ts";
+import { adaptQuery, asWritten } from "./adaptQuery.ts";
 import { listChoices, listColumns, plainValue, remarks, rowText, type Value } from "./describeSource.ts";
 import { counted, type Source } from "./source.ts";
 
@@ -23,7 +23,7 @@ function answer(source: Source, written: string): ToolResult {
   const statement = source.database.prepare<[], unknown[]>(query.sql);
   // WITH can also lead a statement that writes.
   if (!statement.reader || !statement.readonly) throw new Error("Only SELECT can be run: tables are read-only");
-  const columns = statement.columns().map(({ name }) => name.replaceAll(ignoreCase, "").replaceAll(keepFractions, ""));
+  const columns = statement.columns().map(({ name }) => asWritten(name));
   const rows: Value[][] = [];
   const lines: string[] = [];
   let totalRows = 0;
@@ -45,6 +45,7 @@ function answer(source: Source, written: string): ToolResult {
   // Finding nothing often comes from a misspelt value.
   if (totalRows <= 1 && rows.flat().every((value) => !value))
     text.push(...query.columns.filter((column) => column.choices).map(listChoices));
+  if (source.tables.length > 1 && query.tables.length === 1) text.push(`From table ${query.tables[0]?.name}.`);
   text.push(...remarks(query.tables, query.columns));
   return { text: text.join("\n"), display: [{ type: "table", columns, rows, totalRows }] };
 }

@@ -5,7 +5,7 @@ export type Cell = string | number;
 
 export type Column = {
   name: string;
-  /** "number", "date" or "text" in a sheet; in a database, as declared. */
+  /** "number", "date", "text" or "empty" in a sheet; in a database, as declared. */
   type: string;
   unit?: string;
   /** Every value of a text column that has few. */
@@ -31,6 +31,7 @@ export type Source = {
 /** "Unit Price (€)" becomes unit_price. */
 export function simpleName(name: string): string {
   return name
+    .replaceAll("%", " percent ")
     .normalize("NFKD")
     .replace(/(?<=\p{Script=Latin})\p{M}+/gu, "")
     .normalize()
@@ -49,4 +50,17 @@ export function quoteText(text: string): string {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Those with this name in any letter case; failing that, and `loosely`, those with the one name that is like it. */
+export function findNamed<Named extends { name: string }>(all: Named[], name: string, loosely = true): Named[] {
+  const exact = all.filter((named) => named.name.toLowerCase() === name.toLowerCase());
+  if (exact.length > 0 || !loosely) return exact;
+  const near = all.filter((named) => simpleName(named.name) === simpleName(name));
+  return new Set(near.map((named) => named.name)).size === 1 ? near : [];
+}
+
+/** Whether the text has letters whose other case SQLite does not know. */
+export function hasOtherCase(text: string): boolean {
+  return /(?![a-zA-Z])\p{Cased}/u.test(text);
 }

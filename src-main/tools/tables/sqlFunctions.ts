@@ -75,7 +75,9 @@ function readable<Value>(cell: Cell, value: Value | undefined, what: string): Va
 /** SQLite itself would count a text as zero, or as the digits that it starts with. */
 function add(sum: DecimalSum, value: unknown, sign: 1 | -1): DecimalSum {
   if (value === null || value === "") return sum;
-  const text = String(typeof value === "number" ? withoutNoise(value) : value);
+  const cleaned = typeof value === "number" ? withoutNoise(value) : value;
+  // A third keeps all its digits, so that three of them still make one.
+  const text = String(String(cleaned).length < 15 ? cleaned : value);
   const parts = /^(-?\d+)(?:\.(\d+))?(?:e([+-]\d{1,3}))?$/.exec(text);
   if (!parts) throw new Error(`"${text.slice(0, 60)}" is not a number, so it cannot be added up`);
   const [, whole, fraction = "", power = 0] = parts;

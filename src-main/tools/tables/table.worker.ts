@@ -11,8 +11,8 @@ import { runQuery } from "./runQuery.ts";
 import type { Source } from "./source.ts";
 import { addSqlFunctions } from "./sqlFunctions.ts";
 
-/** Without `sql`, the result describes the file. */
-export type TableJob = { path: string; format: TableFormat; state: string; sql?: string };
+/** Without `sql`, the result describes the file. `scratch` names a folder that does not exist yet. */
+export type TableJob = { path: string; format: TableFormat; state: string; scratch: string; sql?: string };
 
 type Loaded = { state: string; source: Source; description: string };
 
@@ -20,9 +20,10 @@ const maxLoadedFiles = 4;
 /** By path, least recently used first. */
 const loaded = new Map<string, Loaded>();
 
-async function load({ path, format, state }: TableJob): Promise<Loaded> {
+async function load({ path, format, state, scratch }: TableJob): Promise<Loaded> {
   try {
-    const source = format === "sqlite" ? await openDatabaseCopy(path) : loadSheets(await readSheets(path, format));
+    const source =
+      format === "sqlite" ? await openDatabaseCopy(path, scratch) : loadSheets(await readSheets(path, format));
     source.database.exec("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON");
     addSqlFunctions(source.database);
     return { state, source, description: describeSource(source) };

@@ -6,45 +6,50 @@ const words =
   "(grand |sub-? ?)?totals?|sum|(gesamt|zwischen)?summe|gesamt|totale|totaal|suma|итого|всего|合计|总计|小计|合計|總計|小計|합계";
 const mentionsTotal = new RegExp(`(?<!\\p{L})(${words})(?!\\p{L})`, "iu");
 const isTotalLabel = new RegExp(`^(${words})[:：]?$`, "iu");
+const marks: DecimalMark[] = ["point", "comma"];
 
 /**
  * Rows that repeat the sum of others, which would be counted twice. A label alone is not enough, since a shop can be
  * called Total: the row must also add up, or be empty where data would not be.
  */
 export function findTotalRows(rows: Row[], kinds: Kind[]): { certain: Row[]; possible: Row[] } {
-  const numeric = kinds.flatMap((kind, index) => (kind === "number" ? [index] : []));
-  const marks: DecimalMark[] = ["point", "comma"];
-  const sums = numeric.flatMap((column) => marks.map((mark) => ({ column, mark, all: 0, section: 0 })));
+  const numeric = kinds.flatMap((kind, index) =>
+    kind === "number" ? { index, all: { point: 0, comma: 0 }, section: { point: 0, comma: 0 } } : [],
+  );
+  const labelColumns = kinds.length - numeric.length;
   const certain: Row[] = [];
   const possible: Row[] = [];
-  if (numeric.length === 0) return { certain, possible };
 
   for (const [position, row] of rows.entries()) {
     const readings = kinds.map((kind, index) => (kind === "number" ? readNumber(row.cells[index] ?? "") : undefined));
+    const present = numeric.filter(({ index }) => readings[index]);
     const labels = row.cells.filter((cell, index) => !readings[index] && !isMissing(cell)).map(String);
     const label = labels.find((text) => mentionsTotal.test(text));
-    const isLast = position === rows.length - 1;
-    const otherColumns = kinds.length - numeric.length;
 
-    if (label || (labels.length === 0 && otherColumns > 0)) {
-      const addsUp = sums.some(({ column, mark, all, section }) => {
-        const value = readings[column]?.[mark];
-        return value && Math.min(Math.abs(value - all), Math.abs(value - section)) < 0.005;
-      });
-      const hasGaps = labels.length < otherColumns || readings.filter(Boolean).length < numeric.length;
-      const isPlain = labels.length === 1 && isTotalLabel.test(label ?? "");
-      const isSparse = labels.length === 1 && otherColumns > 1;
-      if (addsUp ? position > 1 || isPlain || isSparse : isPlain && (hasGaps || isLast)) {
+    if (present.length > 0 && (label || (labels.length === 0 && labelColumns > 0))) {
+      const isPlain = isTotalLabel.test(label ?? "");
+      const hasGaps = labels.length < labelColumns || present.length < numeric.length;
+      // A spreadsheet adds up the exact amounts but saves them rounded.
+      const slack = isPlain && labels.length === 1 ? 0.001 : 0;
+      const addingUp = present.filter(({ index, all, section }) =>
+        marks.some((mark) => {
+          const value = readings[index]?.[mark] ?? Number.NaN;
+          return [all, section].some(
+            (sum) => sum[mark] !== 0 && Math.abs(value - sum[mark]) < 0.005 + slack * Math.abs(value),
+          );
+        }),
+      );
+      const addsUp = addingUp.length === present.length && (position > 1 || (label && hasGaps));
+      if (addsUp || (isPlain && hasGaps && labels.length === 1)) {
         certain.push(row);
-        for (const sum of sums) sum.section = 0;
+        for (const column of numeric) column.section = { point: 0, comma: 0 };
         continue;
       }
-      if (label && (isPlain || isSparse)) possible.push(row);
+      const isSuspect = addingUp.length > 0 && (label || position === rows.length - 1);
+      if (isSuspect || (label && labels.length === 1 && (isPlain || hasGaps))) possible.push(row);
     }
-    for (const sum of sums) {
-      const value = readings[sum.column]?.[sum.mark] || 0;
-      sum.all += value;
-      sum.section += value;
+    for (const { index, all, section } of present) {
+      for (const mark of marks) for (const sum of [all, section]) sum[mark] += readings[index]?.[mark] || 0;
     }
   }
   return { certain, possible };
