@@ -35,6 +35,10 @@ export type ModelRequest = {
   stop?: string[];
   /** Whose evaluated state this is. What belongs to no conversation expires after a day. */
   conversation?: string;
+  /** How many messages at the start are the same in every conversation, and so worth keeping evaluated. */
+  fixedMessages?: number;
+  /** A likely reply. It changes nothing but the time that the reply takes. */
+  expected?: string;
 };
 
 export type Delta = { field: "text" | "thinking"; text: string };
@@ -53,6 +57,17 @@ export type ModelReply = {
 
 /** The request cannot be answered as it stands, whatever the state of the model: too long, or an unknown pinned tool. */
 export class RequestError extends Error {}
+
+export class PromptTooLongError extends RequestError {
+  readonly promptTokens: number;
+  readonly contextSize: number;
+
+  constructor(promptTokens: number, contextSize: number) {
+    super(`The prompt has ${promptTokens} tokens, too many for the model's context of ${contextSize}.`);
+    this.promptTokens = promptTokens;
+    this.contextSize = contextSize;
+  }
+}
 
 export type Model = {
   name: string;

@@ -1,0 +1,40 @@
+import type { LlamaEmbeddingContext } from "node-llama-cpp";
+import { loadLlama } from "./loadLlama.ts";
+import { answerParent } from "./workerLink.ts";
+
+const maxTokens = 128;
+let embedding: Promise<LlamaEmbeddingContext> | undefined;
+
+async function loadEmbedder(modelPath: string): Promise<LlamaEmbeddingContext> {
+  const llama = await loadLlama({ gpu: false });
+  const model = await llama.loadModel({ modelPath });
+  // One thread is nearly as quick on so small a model, and does not fight the language model for cores.
+  return model.createEmbeddingContext({ contextSize: 2 * maxTokens, batchSize: 2 * maxTokens, threads: 1 });
+}
+
+const methods = {
+  async embed({ path, texts }: { path: string; texts: string[] }): Promise<Float32Array[]> {
+    embedding ??= loadEmbedder(path);
+    const context = await embedding;
+    const vectors: Float32Array[] = [];
+    for (const text of texts) {
+      const { vector } = await context.getEmbeddingFor(
+        context.model.tokenize(text.slice(0, 1000) || ".").slice(0, maxTokens),
+      );
+      const length = Math.hypot(...vector) || 1;
+      vectors.push(Float32Array.from(vector, (part) => part / length));
+    }
+    return vectors;
+  },
+  async probeGpu(): Promise<{ gpu: string | null; vramBytes: number }> {
+    const llama = await loadLlama({ gpu: true });
+    if (!llama.gpu) return { gpu: null, vramBytes: 0 };
+    return {
+      gpu: `${(await llama.getGpuDeviceNames()).join(", ")} (${llama.gpu})`,
+      vramBytes: (await llama.getVramState()).total,
+    };
+  },
+};
+
+export type AuxiliaryWorker = typeof methods;
+answerParent(methods);

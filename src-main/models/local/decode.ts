@@ -1,0 +1,168 @@
+import type { ControlledEvaluateInputItem, LlamaContextSequence, Token } from "node-llama-cpp";
+import type { ModelReply, ModelRequest } from "../../agent/model.ts";
+import type { Dialect } from "../../calling/dialects/dialect.ts";
+import type { ReplyReader } from "../../calling/replyReader.ts";
+import type { CopyGuesser } from "./guess.ts";
+import { createSampler } from "./sampler.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+export type Decoding = {
+  sequence: LlamaContextSequence;
+  vocabulary: Vocabulary;
+  dialect: Dialect;
+  /** Absent where a wrong guess cannot be taken back cheaply. */
+  guesser?: CopyGuesser;
+  request: ModelRequest;
+  /** The whole prompt. The sequence holds a start of it. */
+  prompt: Token[];
+  reader: ReplyReader;
+  maxTokens: number;
+  onProgress(reader: ReplyReader): void;
+  signal: AbortSignal;
+};
+
+export type Decoded = {
+  reader: ReplyReader;
+  raw: string;
+  tokens: number;
+  finish: ModelReply["finish"];
+  trace: unknown[];
+};
+
+/** A token that fits, and the reply after it. `partial` holds tokens that stop inside a character. */
+type Candidate = { token: Token; probability: number; text: string; reader?: ReplyReader; partial: Token[] };
+
+const thinkingBudget = 1024;
+const ranking = { generateNext: { probabilities: true, options: { temperature: 1, topK: 100, topP: 1 } } };
+
+/** Writes one reply. Each batch holds the tokens that are certain, then some guessed ones, which are checked. */
+export async function decode(decoding: Decoding): Promise<Decoded> {
+  const { sequence, vocabulary, dialect, guesser, request, prompt, signal } = decoding;
+  const sample = createSampler(request);
+  const markup = new Set(
+    vocabulary.tokenize([dialect.opener, dialect.thinking?.open, dialect.thinking?.close].join(" ")),
+  );
+  const tokens = [...prompt];
+  let reader = decoding.reader;
+  let raw = "";
+  let partial: Token[] = [];
+  const trace: unknown[] = [];
+  const written = (): number => tokens.length - prompt.length;
+  const ended = (finish: Decoded["finish"]): Decoded => ({ reader, raw, tokens: written(), finish, trace });
+
+  function* fitting(ranked: Iterable<[Token, number]>): Generator<Candidate> {
+    for (const [token, probability] of ranked) {
+      if (sequence.model.isEogToken(token)) {
+        if (reader.canEnd && partial.length === 0) yield { token, probability, text: "", partial };
+        continue;
+      }
+      if (vocabulary.isControl(token) && !markup.has(token) && !reader.state.match) continue;
+      const run = [...partial, token];
+      const text = vocabulary.text(run);
+      if (text.endsWith("\uFFFD") && run.length < 8) {
+        const begins = (next: string): boolean => vocabulary.tokenize(next).slice(0, run.length).join() === run.join();
+        if (reader.after(text) || reader.continuations().some(begins))
+          yield { token, probability, text: "", reader, partial: run };
+      } else {
+        const after = text ? reader.after(text) : undefined;
+        if (after) yield { token, probability, text, reader: after, partial: [] };
+      }
+    }
+  }
+
+  function write(text: string, run = vocabulary.tokenize(text)): void {
+    reader = reader.after(text) ?? reader;
+    raw += text;
+    tokens.push(...run);
+  }
+
+  /** Writes the forced text but for its last token, which the model might rather merge with what follows. */
+  function writeForced(): Token[] {
+    if (partial.length > 0) return [];
+    if (reader.state.phase === "thinking" && written() >= thinkingBudget) write(`\n${dialect.thinking?.close}\n\n`);
+    const forced = reader.forced();
+    const run = vocabulary.tokenize(forced);
+    if (forced && reader.after(forced)?.mustEnd) {
+      write(forced, run);
+      return [];
+    }
+    let sure = run.length - 1;
+    while (sure > 0 && !forced.startsWith(vocabulary.text(run.slice(0, sure)))) sure--;
+    if (sure > 0) write(vocabulary.text(run.slice(0, sure)), run.slice(0, sure));
+    return run.slice(Math.max(0, sure));
+  }
+
+  function guessNext(rest: Token[]): Token[] {
+    if (!guesser) return [];
+    if (written() === 0 && request.expected) return vocabulary.tokenize(request.expected);
+    const likely = rest.length > 0 ? rest : vocabulary.tokenize(reader.likely());
+    const guess = likely.length > 0 ? likely : guesser.guess(tokens);
+    // What the grammar will force anyway needs no checking, and what it refuses is lost work.
+    let ahead: ReplyReader | undefined = reader;
+    const end = guess.findIndex((token) => {
+      ahead = sequence.model.isEogToken(token) ? undefined : ahead?.after(vocabulary.text([token]));
+      return !ahead;
+    });
+    return end < 0 ? guess : guess.slice(0, end);
+  }
+
+  for (;;) {
+    const rest = writeForced();
+    decoding.onProgress(reader);
+    if (reader.mustEnd || repeatsCalls(reader, raw)) return ended("complete");
+    if (signal.aborted) return ended("aborted");
+    if (written() >= decoding.maxTokens || (!reader.state.match && isLooping(tokens, written())))
+      return ended("length");
+
+    const guess = guessNext(rest).slice(0, decoding.maxTokens - written() - 1);
+    const certain = tokens.slice(sequence.nextTokenIndex);
+    const batch = [...certain, ...guess].map(
+      (token, index): ControlledEvaluateInputItem => (index < certain.length - 1 ? token : [token, ranking]),
+    );
+    const results = (await sequence.controlledEvaluate(batch)).slice(certain.length - 1);
+    let finished = false;
+    for (const [index, result] of results.entries()) {
+      const ranked = result?.next.probabilities ?? [];
+      const fallback = (): [Token, number][] =>
+        reader
+          .continuations()
+          .flatMap((text) => vocabulary.tokenize(text).slice(partial.length, partial.length + 1))
+          .map((token) => [token, 1]);
+      const chosen = sample(fitting(ranked)) ?? sample(fitting(fallback()));
+      if (process.env.TRACE)
+        trace.push([
+          raw.length,
+          ...[...ranked]
+            .slice(0, 4)
+            .filter(([, p]) => p > 0.005)
+            .map(([t, p]) => [vocabulary.text([t]), +p.toFixed(3)]),
+        ]);
+      finished = !chosen?.reader;
+      if (!chosen?.reader) break;
+      guesser?.learn(tokens, chosen.token);
+      tokens.push(chosen.token);
+      ({ reader, partial } = chosen);
+      raw += chosen.text;
+      if (chosen.token !== guess[index] || reader.mustEnd) break;
+    }
+    // The last token stays unevaluated: its logits are what the next batch starts from.
+    const valid = finished ? tokens.length : tokens.length - 1;
+    if (sequence.nextTokenIndex > valid)
+      await sequence.eraseContextTokenRanges([{ start: valid, end: sequence.nextTokenIndex }]);
+    if (finished) return ended("complete");
+  }
+}
+
+/** A third identical call in one reply is a model going round in circles. */
+function repeatsCalls(reader: ReplyReader, raw: string): boolean {
+  if (reader.state.phase !== "calls" || !/[}>][\s,{"]*$/.test(raw.slice(-8))) return false;
+  const calls = reader.calls().complete.map((call) => JSON.stringify(call));
+  return calls.filter((call) => call === calls.at(-1)).length >= 3;
+}
+
+/** True when the last 256 tokens are one short passage over and over. */
+function isLooping(tokens: Token[], written: number): boolean {
+  if (written < 256) return false;
+  const tail = tokens.slice(-256);
+  return tail.slice(0, 64).some((_, at) => tail.every((token, index) => token === tail[index % (at + 1)]));
+}

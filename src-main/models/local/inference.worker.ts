@@ -1,0 +1,47 @@
+import type { Delta, ModelReply, ModelRequest } from "../../agent/model.ts";
+import type { LoadedModel } from "../../protocol/models.ts";
+import { type EngineOptions, loadEngine } from "./loadEngine.ts";
+import { Session } from "./session.ts";
+import { answerParent, type CallContext } from "./workerLink.ts";
+
+const saveAfterIdleMilliseconds = 10_000;
+
+let session: Session | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+let idleTimer: NodeJS.Timeout | undefined;
+
+/** There is one context, so requests take turns. */
+function inTurn<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+  const result = queue.then(() => {
+    clearTimeout(idleTimer);
+    if (!session) throw new Error("No model is loaded.");
+    return work(session);
+  });
+  queue = result.catch(() => {});
+  return result;
+}
+
+const methods = {
+  async load(options: EngineOptions, { update }: CallContext<number>): Promise<LoadedModel> {
+    const engine = await loadEngine(options, update);
+    session = new Session(engine);
+    return engine.loaded;
+  },
+  generate: (request: ModelRequest, { update, signal }: CallContext<Delta>): Promise<ModelReply> =>
+    inTurn(async (current) => {
+      signal.throwIfAborted();
+      const reply = await current.generate(request, update, signal);
+      idleTimer = setTimeout(() => inTurn((idle) => idle.save(64)), saveAfterIdleMilliseconds);
+      return reply;
+    }),
+  prepare: (request: ModelRequest, { update, signal }: CallContext<number>): Promise<void> =>
+    inTurn(async (current) => (signal.aborted ? undefined : current.prepare(request, signal, update))),
+  save: (): Promise<void> => inTurn((current) => current.save(1)),
+  forget: (conversation: string): Promise<void> => {
+    session?.forget(conversation);
+    return inTurn(async () => {});
+  },
+};
+
+export type InferenceWorker = typeof methods;
+answerParent(methods);
