@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Model } from "../agent/model.ts";
+import type { Embed, Model } from "../agent/model.ts";
 import { dependableModel } from "../calling/dependableModel.ts";
 import { startServer } from "../server/startServer.ts";
 import type { ModelHost } from "./openModelHost.ts";
@@ -21,11 +21,13 @@ export async function serveModels(
 ): Promise<{ url: string; key: string; close(): Promise<void> }> {
   const key = givenKey === null ? null : givenKey || `dh-${randomBytes(24).toString("base64url")}`;
   // Kept between requests, since it remembers the tools that it has seen.
-  let served: { plain: Model; dependable: Model } | undefined;
+  let served: { plain: Model; embed: Embed | undefined; dependable: Model } | undefined;
 
   function model(): Model {
     const plain = models.current();
-    if (served?.plain !== plain) served = { plain, dependable: dependableModel(plain, { embed: models.embed }) };
+    const { embed } = models;
+    if (served?.plain !== plain || served.embed !== embed)
+      served = { plain, embed, dependable: dependableModel(plain, { embed }) };
     return served.dependable;
   }
 
