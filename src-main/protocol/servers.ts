@@ -2,6 +2,13 @@ import { z } from "zod";
 
 const strings = z.record(z.string(), z.string());
 
+export const oauthSchema = z.object({
+  clientId: z.string().optional(),
+  clientSecret: z.string().optional(),
+  clientMetadataUrl: z.string().optional(),
+  callbackPort: z.number().int().min(1).max(65535).optional(),
+});
+
 /** One MCP server. Secret values leave the main process only as `hiddenSecret`; saving that back keeps the value. */
 export const serverConfigSchema = z.object({
   name: z.string().min(1).max(100),
@@ -14,7 +21,13 @@ export const serverConfigSchema = z.object({
       env: strings,
       cwd: z.string().optional(),
     }),
-    z.object({ type: z.enum(["http", "sse"]), url: z.string(), headers: strings }),
+    z.object({
+      type: z.enum(["http", "sse"]),
+      url: z.string(),
+      headers: strings,
+      /** For an authorization server that does not register clients by itself. */
+      oauth: oauthSchema.optional(),
+    }),
   ]),
   /** What a local server may reach. */
   access: z.object({ confined: z.boolean(), folders: z.array(z.string()), write: z.boolean(), network: z.boolean() }),
