@@ -3,7 +3,6 @@ import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { Model } from "../agent/model.ts";
 import { isLoopback } from "../platform/isLoopback.ts";
 import { ApiError, errorBody } from "./ApiError.ts";
@@ -25,8 +24,6 @@ export type ServerOptions = {
 /** The model with the name that a client asked for, or the only one. */
 export type FindModel = (name?: string) => Model;
 
-const maxBodyMebibytes = 16;
-
 /** `url` is the base URL for OpenAI clients. `close` aborts the replies in progress. */
 export async function startServer(options: ServerOptions): Promise<{ url: string; close(): Promise<void> }> {
   const { port, host, key } = options;
@@ -39,14 +36,6 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   };
   const app = new Hono()
     .use(guardRequests(host, key))
-    .use(
-      bodyLimit({
-        maxSize: maxBodyMebibytes * 2 ** 20,
-        onError: () => {
-          throw new ApiError(413, `A request can hold at most ${maxBodyMebibytes} MiB.`, "request_too_large");
-        },
-      }),
-    )
     .route("/v1", openAiRoutes(findModel))
     .route("/api", ollamaRoutes(findModel))
     .all("*", ({ req }) => {

@@ -50,7 +50,7 @@ export function separateMarkup(
       if (skip(/^<\/think>/)) thinking = false;
       else pass(1);
     } else if (fence) passFence(fence);
-    else if (code) pass(1);
+    else if (code || (answered && tools.length === 0)) pass(1);
     else if (skip(/^<think>/)) thinking = true;
     // Some templates open the thinking block themselves: all before this tag was thinking.
     else if (skip(/^<\/think>/)) calls = [];
@@ -63,7 +63,7 @@ export function separateMarkup(
       if (!found.calls) pass(found.length);
       else {
         calls.push(...found.calls);
-        pending = pending.slice(found.length);
+        pending = pending.slice(found.length).replace(/^\s*(<\/tool_call>\s*)?/, "");
       }
     }
   }
