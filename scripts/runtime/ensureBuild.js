@@ -16,7 +16,10 @@ export async function ensureBuild() {
     say("installing packages");
     // Under `npm install -g`, npm hands its own global settings down to this process.
     const local = ["--global=false", "--location=project", `--prefix=${root}`, "--include=dev", "--ignore-scripts"];
-    run("npm", [...(existsSync(installedLock) ? ["install", "--no-save"] : ["ci"]), ...local, "--loglevel=error"]);
+    // The npm among the packages cannot be the one that replaces them.
+    const PATH = process.env.PATH?.replaceAll(`${join(root, "node_modules", ".bin")}:`, "");
+    const command = existsSync(installedLock) ? ["install", "--no-save"] : ["ci"];
+    run("npm", [...command, ...local, "--loglevel=error"], { env: { ...process.env, PATH } });
   });
   await ensure("build", isBuilt, () => {
     say("building");

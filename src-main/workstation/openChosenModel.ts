@@ -4,7 +4,7 @@ import type { Model } from "../agent/model.ts";
 import { checkModel } from "../models/library/checkModel.ts";
 import { modelNameOf } from "../models/library/findModelsOnDisk.ts";
 import { type WatchedModel, watchUse } from "../models/library/watchUse.ts";
-import { openLocalModel } from "../models/local/openLocalModel.ts";
+import { type LocalModel, openLocalModel } from "../models/local/openLocalModel.ts";
 import { openRemoteModel } from "../models/remote/openRemoteModel.ts";
 import type { Settings } from "../platform/settings.ts";
 import type { LoadState, ModelCheck, ModelChoice, ModelStatus } from "../protocol/models.ts";
@@ -13,6 +13,8 @@ export type ChosenModel = {
   model: WatchedModel;
   status(): ModelStatus;
   check(): Promise<ModelCheck>;
+  /** Drops a conversation's state from memory, so that unloading cannot save it. */
+  forget(conversation: string): Promise<void>;
 };
 
 type Options = {
@@ -73,6 +75,7 @@ export function openChosenModel({
     model,
     status: () => ({ choice, name: model.name, onThisMachine: model.onThisMachine, load, check }),
     check: () => model.borrow(runCheck),
+    forget: opened.forget,
   };
 }
 
@@ -85,7 +88,7 @@ function identityOf(choice: ModelChoice): string {
 function openEndpoint(
   { url, name }: { url: string; name: string },
   apiKey: Options["apiKey"],
-): Model & { unload(): Promise<void> } {
+): Omit<LocalModel, "load"> {
   if (!name.trim()) throw new Error("Give the name that the model has on that server.");
   let withKey: Model | undefined;
   const remote = async (): Promise<Model> => (withKey ??= openRemoteModel({ url, name, apiKey: await apiKey(url) }));
@@ -95,5 +98,6 @@ function openEndpoint(
     contextSize: async () => (await remote()).contextSize(),
     generate: async (request, onDelta, signal) => (await remote()).generate(request, onDelta, signal),
     unload: async () => {},
+    forget: async () => {},
   };
 }

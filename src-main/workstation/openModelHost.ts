@@ -120,7 +120,10 @@ export function openModelHost(options: Options): ModelHost {
       serving: server && { url: server.url, key: server.key },
     }),
     downloads: downloads.list,
-    forgetConversation: (id) => forgetConversation(stateFolder, id),
+    async forgetConversation(id: string): Promise<void> {
+      await Promise.all(opened.map(({ forget }) => forget(id)));
+      await forgetConversation(stateFolder, id);
+    },
     handlers: {
       "models.library": async () => {
         gpu ??= probeGpu().catch(() => ({ gpu: null, vramBytes: 0 }));

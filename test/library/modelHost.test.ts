@@ -72,7 +72,7 @@ test("a bad choice is refused, and the earlier one stays", async () => {
   const choose = (choice, apiKey) => host.handlers["models.choose"]({ choice, apiKey });
   await choose(choice);
   await expect(choose({ type: "local", path: put(join(home, "a.gguf"), "text") })).rejects.toThrow("not a GGUF");
-  await expect(choose({ ...choice, url: "file:///etc" }, "key")).rejects.toThrow("file:///etc");
+  await expect(choose({ ...choice, url: "file:///etc" }, "key")).rejects.toThrow("http or https");
   await expect(choose({ ...choice, name: " " }, "key")).rejects.toThrow("name");
   expect([host.status().choice, settings.get("models.choice"), keys.size]).toEqual([choice, choice, 0]);
 });
