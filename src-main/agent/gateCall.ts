@@ -60,7 +60,7 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
   let edited = false;
 
   const hasEnded = (): boolean => item.status !== "waiting" && item.status !== "running";
-  const findTool = (): Tool | undefined => context.tools().find((one) => one.name === tool && one.server === server);
+  const paths = (): string[] => (server === null ? pathsIn(item.arguments) : []);
 
   function save(changes: Partial<CallItem>): undefined {
     if (hasEnded()) return;
@@ -77,14 +77,14 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
   function fail(error: unknown, milliseconds?: number): undefined {
     if (signal.aborted) return save(interruptedCall(item));
     // A file tool's errors quote names and lines.
-    if (findTool()?.fileTool) context.noteFileContent();
+    if (paths().length > 0) context.noteFileContent();
     const grantable = error instanceof OutsideGrantsError ? error.folder : undefined;
     return save({ status: "error", result: messageOf(error), grantable, progress: undefined, milliseconds });
   }
 
   async function makePlan(input: Arguments): Promise<Planned> {
     signal.throwIfAborted();
-    const found = findTool();
+    const found = context.tools().find((one) => one.name === tool && one.server === server);
     if (!found) throw new Error(`The tool ${tool} is not available.`);
     const checked = context.checkArguments(found.parameters, input);
     if ("problem" in checked) throw new Error(checked.problem);
@@ -148,8 +148,6 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
       // The tool cannot act on a failure to save; the same failure will meet the result.
     }
   }
-
-  const paths = (): string[] => (server === null ? pathsIn(item.arguments) : []);
 
   save(proposed.refusal === undefined ? {} : { status: "error", result: proposed.refusal });
 

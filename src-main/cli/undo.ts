@@ -20,9 +20,12 @@ async function undo(conversation: string, { force, json }: { force?: boolean; js
     const outcome = await invoke("turns.undo", { conversation, force });
     if (json) console.log(JSON.stringify({ type: "undone", ...outcome }));
     else for (const line of outcome.reverted) console.log(markHiddenInLine(line));
-    if (outcome.conflicts.length > 0 && !force) {
+    if (outcome.conflicts.length > 0) {
       const conflicts = outcome.conflicts.map((line) => `\n  ${markHiddenInLine(line)}`).join("");
-      throw new Error(`Nothing was undone, since files have changed. To overwrite them, add --force.${conflicts}`);
+      const remedy = force || outcome.reverted.length > 0 ? "" : "\nTo revert changed files all the same, add --force.";
+      throw new Error(
+        `${outcome.reverted.length > 0 ? "The rest was not" : "Nothing was"} undone.${conflicts}${remedy}`,
+      );
     }
   } finally {
     await close();

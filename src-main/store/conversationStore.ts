@@ -1,5 +1,6 @@
 import type { Conversation, ConversationSettings } from "../protocol/conversations.ts";
 import type { Sql } from "./openDatabase.ts";
+import type { SearchIndex } from "./searchIndex.ts";
 
 const pageSize = 100;
 
@@ -25,7 +26,7 @@ export type ConversationStore = {
   noteFileContent(id: string): void;
 };
 
-export function conversationStore(sql: Sql): ConversationStore {
+export function conversationStore(sql: Sql, index: SearchIndex): ConversationStore {
   function select(clauses: string, ...parameters: unknown[]): Conversation[] {
     const rows = sql.all<{ body: string }>(`${selectConversations} ${clauses}`, ...parameters);
     return rows.map((row) => JSON.parse(row.body));
@@ -67,7 +68,10 @@ export function conversationStore(sql: Sql): ConversationStore {
       }),
     touch: (id) => sql.run(`UPDATE conversations SET updated_at = ${nextTime} WHERE id = ?`, Date.now(), id),
     delete(id) {
-      sql.run("DELETE FROM conversations WHERE id = ?", id);
+      sql.transaction(() => {
+        index.forget(id);
+        sql.run("DELETE FROM conversations WHERE id = ?", id);
+      });
       // The log still holds the pages as they were.
       sql.get("PRAGMA wal_checkpoint(TRUNCATE)");
     },

@@ -22,7 +22,7 @@ export function openStore(folder: string): Store {
   const sql = openDatabase(folder);
   const index = searchIndex(sql);
   return {
-    conversations: conversationStore(sql),
+    conversations: conversationStore(sql, index),
     items: itemStore(sql, index),
     search: index.find,
     prompts: promptStore(sql),

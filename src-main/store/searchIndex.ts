@@ -3,8 +3,13 @@ import type { Sql } from "./openDatabase.ts";
 
 const hitLimit = 50;
 
+/** Erasing a row in place scans the index for its words. From about this many rows, one rewrite is quicker. */
+const rowsWorthARewrite = 100;
+
 export type SearchIndex = {
   put(position: number, item: Item): void;
+  /** Leaves no trace of its words. Call it in a transaction, before the items go. */
+  forget(conversation: string): void;
   /** The newest item of each conversation that has a word starting with each word of the query. */
   find(query: string): { conversation: string; snippet: string }[];
 };
@@ -14,6 +19,15 @@ export function searchIndex(sql: Sql): SearchIndex {
     put(position, item) {
       const text = searchableText(item);
       if (text) sql.run("REPLACE INTO search (rowid, words) VALUES (CAST(? AS INTEGER), ?)", position, spaced(text));
+    },
+    forget(conversation) {
+      const itsRows = "FROM search WHERE rowid IN (SELECT position FROM items WHERE conversation = ?)";
+      const isLarge = sql.get(`SELECT 1 ${itsRows} LIMIT 1 OFFSET ${rowsWorthARewrite}`, conversation);
+      if (!isLarge) return sql.run(`DELETE ${itsRows}`, conversation);
+      sql.run("INSERT INTO search (search, rank) VALUES ('secure-delete', 0)");
+      sql.run(`DELETE ${itsRows}`, conversation);
+      sql.run("INSERT INTO search (search) VALUES ('optimize')");
+      sql.run("INSERT INTO search (search, rank) VALUES ('secure-delete', 1)");
     },
     find(query) {
       const words = query.split(/[\s\0]+/).filter((word) => /[\p{L}\p{N}]/u.test(word));

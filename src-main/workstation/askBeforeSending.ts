@@ -30,7 +30,7 @@ export function askBeforeSending(
         arguments: { model: model.name, destination },
         preview: {
           title: `Send this conversation to ${model.name}`,
-          detail: `Its messages, and whatever it reads from your files, now and later, go to ${destination}.`,
+          detail: `Its messages, and whatever it reads from your files, now and later, go to this model at ${destination}.`,
         },
         reason: "This model is not on this machine.",
         undoable: false,

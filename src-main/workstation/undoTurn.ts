@@ -12,10 +12,10 @@ export async function undoTurn(
   const record = store.items
     .all(conversation)
     .filter((item) => item.kind === "record")
-    .findLast(({ turn, changes, undone }) => changes.length > 0 && !undone && turn === (named ?? turn));
-  if (!record) throw new Error(`This ${named ? "turn" : "conversation"} has no file changes left to undo.`);
+    .findLast(({ turn, undone }) => turn === (named ?? turn) && !undone && journal.has(turn));
+  if (!record) throw new Error(`This ${named ? "turn" : "conversation"} has no file changes left that can be undone.`);
   const outcome = await journal.undo(record.turn, { force });
-  if (outcome.conflicts.length > 0 && !force) return outcome;
+  if (outcome.conflicts.length > 0) return outcome;
   const item = { ...record, undone: true };
   for (const holder of store.items.conversationsWith(record.turn)) {
     store.items.save(holder, item);

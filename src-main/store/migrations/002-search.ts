@@ -2,8 +2,4 @@
 export const search = `
   CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2');
   INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
-
-  CREATE TRIGGER search_follows_items AFTER DELETE ON items BEGIN
-    DELETE FROM search WHERE rowid = old.position;
-  END;
 `;
