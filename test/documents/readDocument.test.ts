@@ -1,7 +1,16 @@
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PDFDocument } from "@cantoo/pdf-lib";
+import {
+  beginText,
+  endText,
+  moveText,
+  PDFDocument,
+  PDFHexString,
+  PDFString,
+  setFontAndSize,
+  showText,
+} from "@cantoo/pdf-lib";
 import { Document, Packer, Paragraph, Table, TableCell, TableRow } from "docx";
 import { afterAll, expect, test } from "vitest";
 import { isDocument, readDocument } from "../../src-main/tools/documents/readDocument.ts";
@@ -31,6 +40,25 @@ test("a PDF keeps its pages apart, and marks one without text", async () => {
   expect(pages).toHaveLength(200);
   expect(pages[179]).toBe("Fact 180\nSecond line");
   expect(pages[4]).toMatch(/blank or scanned/);
+});
+
+test("Chinese in a font that is not embedded is read", async () => {
+  const document = await PDFDocument.create();
+  const page = document.addPage();
+  const CIDSystemInfo = { Registry: PDFString.of("Adobe"), Ordering: PDFString.of("GB1"), Supplement: 2 };
+  const font = { Type: "Font", BaseFont: "STSong-Light" };
+  const FontDescriptor = { Type: "FontDescriptor", FontName: font.BaseFont, Flags: 6 };
+  const DescendantFonts = [{ ...font, Subtype: "CIDFontType0", CIDSystemInfo, FontDescriptor }];
+  const song = document.context.obj({ ...font, Subtype: "Type0", Encoding: "UniGB-UCS2-H", DescendantFonts });
+  const name = page.node.newFontDictionary("Song", document.context.register(song));
+  page.pushOperators(
+    beginText(),
+    setFontAndSize(name, 12),
+    moveText(50, 700),
+    showText(PDFHexString.of("4e2d6587")),
+    endText(),
+  );
+  expect(await readDocument(save("chinese.pdf", await document.save()))).toEqual({ pages: ["中文"] });
 });
 
 test("a scanned, locked or damaged PDF says so; one that only restricts editing is read", async () => {

@@ -1,11 +1,14 @@
+import { fileURLToPath } from "node:url";
 import { extractText, getDocumentProxy } from "unpdf";
 import { messageOf } from "../../protocol/errors.ts";
 
 const maxPages = 10_000;
+// Without these maps, Chinese, Japanese or Korean in a font that is not embedded has no text.
+const cMapUrl = fileURLToPath(new URL("cmaps/", import.meta.resolve("pdfjs-dist/package.json")));
 
 /** The text of each page. A page without any says so, lest it be taken for blank. */
 export async function pdfPages(bytes: Uint8Array, name: string): Promise<string[]> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error: Error) => {
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { cMapUrl, verbosity: 0 }).catch((error: Error) => {
     throw new Error(
       error.name === "PasswordException"
         ? `${name} is locked with a password. Save a copy without the password to read it here.`
