@@ -37,11 +37,15 @@ export type Setting = {
   tools: Tool[];
   /** Everything in the granted folders that is not hidden, shallowest first, up to a limit. */
   listFiles(): Promise<FileEntry[]>;
+  /** The start of a text file, only for ranking it; empty for any that a read would refuse or ask about. */
+  peekFile(path: string): Promise<string>;
 };
 
 export type Turn = Setting & {
   id: string;
   gate: Gate;
+  /** Makes the harness's own tools known to the gate. */
+  addTools(tools: Tool[]): void;
   transcript: Transcript;
   /** For the first step. */
   toolChoice: ToolChoice;

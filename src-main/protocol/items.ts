@@ -10,6 +10,15 @@ export const usageSchema = z.object({
   generatedTokens: z.number(),
 });
 export type Usage = z.infer<typeof usageSchema>;
+export const noUsage: Usage = { promptTokens: 0, evaluatedTokens: 0, generatedTokens: 0 };
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    promptTokens: a.promptTokens + b.promptTokens,
+    evaluatedTokens: a.evaluatedTokens + b.evaluatedTokens,
+    generatedTokens: a.generatedTokens + b.generatedTokens,
+  };
+}
 
 /** What a call would do, as a person reads it before answering. */
 export const previewSchema = z.object({

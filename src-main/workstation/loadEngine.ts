@@ -8,6 +8,7 @@ import { checkArguments } from "../calling/validate.ts";
 import type { ConversationSettings } from "../protocol/conversations.ts";
 import type { Grant } from "../protocol/permissions.ts";
 import { fileTools } from "../tools/files/fileTools.ts";
+import { peekFile } from "../tools/files/peekFile.ts";
 import { generalTools } from "../tools/general/generalTools.ts";
 import { createAccess } from "../tools/grants/createAccess.ts";
 import { tableTool } from "../tools/tables/tableTool.ts";
@@ -17,7 +18,7 @@ import type { Parts } from "./parts.ts";
 type Switches = Pick<ConversationSettings, "foldersOff" | "serversOff">;
 
 /** What a conversation can use, as the grants and the servers stand at each moment. */
-export type Toolbox = Pick<Setting, "listFiles"> & { tools(): Tool[] };
+export type Toolbox = Pick<Setting, "listFiles" | "peekFile"> & { tools(): Tool[] };
 
 /** The agent and the built-in tools, which take too long to import for the window to wait on them. */
 export type Engine = {
@@ -33,10 +34,14 @@ export function loadEngine({ dataFolder, store, models, mcp, web, grants }: Part
   const general = generalTools();
   let built: { embed: Embed | undefined; agent: Agent } | undefined;
 
-  function folderTools(granted: Grant[]): Pick<Setting, "listFiles" | "tools"> {
-    if (granted.length === 0) return { tools: [], listFiles: async () => [] };
+  function folderTools(granted: Grant[]): Pick<Setting, "listFiles" | "peekFile" | "tools"> {
+    if (granted.length === 0) return { tools: [], listFiles: async () => [], peekFile: async () => "" };
     const access = createAccess({ grants: granted, dataFolder });
-    return { tools: [...fileTools({ access, journal }), tableTool(access)], listFiles: () => access.listFiles() };
+    return {
+      tools: [...fileTools({ access, journal }), tableTool(access)],
+      listFiles: () => access.listFiles(),
+      peekFile: (path) => peekFile(access, path),
+    };
   }
 
   function toolbox(conversation: string | undefined): Toolbox {
@@ -54,6 +59,7 @@ export function loadEngine({ dataFolder, store, models, mcp, web, grants }: Part
 
     return {
       listFiles: () => folders(switches()).listFiles(),
+      peekFile: (path) => (cached ?? folders(switches())).peekFile(path),
       tools() {
         const now = switches();
         const served = mcp.tools().filter(({ server }) => !now.serversOff.includes(server ?? ""));

@@ -1,6 +1,7 @@
 import { createGate } from "../agent/gate.ts";
 import { closingItems } from "../agent/gateRecord.ts";
 import type { Model } from "../agent/model.ts";
+import type { Tool } from "../agent/tool.ts";
 import type { TurnEnding } from "../agent/turn.ts";
 import type { Handlers } from "../protocol/commands.ts";
 import { messageOf } from "../protocol/errors.ts";
@@ -53,7 +54,8 @@ export function openTurns(parts: Parts): Turns {
     const { controller, transcript } = live;
     const signal = AbortSignal.any([controller.signal, parts.closing]);
     const engine = await parts.engine();
-    const { tools, listFiles } = engine.toolbox(conversation);
+    const { tools, ...files } = engine.toolbox(conversation);
+    const helpers: Tool[] = [];
     let refusal: string | undefined;
     const ending = await engine.agent().run({
       id: turn,
@@ -71,7 +73,7 @@ export function openTurns(parts: Parts): Turns {
         conversation,
         turn,
         signal,
-        tools,
+        tools: () => [...tools(), ...helpers],
         checkArguments: engine.checkArguments,
         ask: parts.approvals.ask,
         holdsFileContent: () => store.conversations.holdsFileContent(conversation),
@@ -80,7 +82,8 @@ export function openTurns(parts: Parts): Turns {
         save: transcript.save,
       }),
       tools: tools(),
-      listFiles,
+      addTools: (tools) => helpers.push(...tools),
+      ...files,
       transcript,
       toolChoice,
       thinking,
@@ -138,10 +141,10 @@ export function openTurns(parts: Parts): Turns {
     if (!model.onThisMachine || !model.prepare) return;
     const engine = await parts.engine();
     if (running.size > 0 || parts.closing.aborted) return;
-    const { tools, listFiles } = engine.toolbox(conversation);
+    const { tools, ...files } = engine.toolbox(conversation);
     const instructions = conversation ? store.conversations.get(conversation).instructions : "";
     const history = conversation ? store.items.all(conversation) : [];
-    await engine.agent().prepare({ conversation, instructions, model, tools: tools(), listFiles }, history, draft);
+    await engine.agent().prepare({ conversation, instructions, model, tools: tools(), ...files }, history, draft);
   }
 
   return {

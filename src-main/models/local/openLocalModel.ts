@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Model, ModelReply } from "../../agent/model.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { noUsage } from "../../protocol/items.ts";
 import type { LoadedModel, LoadState } from "../../protocol/models.ts";
 import type { InferenceWorker } from "./inference.worker.ts";
 import type { EngineOptions } from "./loadEngine.ts";
@@ -55,8 +56,15 @@ export function openLocalModel({
     generate(request, onDelta, callerSignal) {
       preparing.abort();
       const signal = AbortSignal.any([callerSignal, unloading.signal]);
-      const usage = { promptTokens: 0, evaluatedTokens: 0, generatedTokens: 0 };
-      const soFar: ModelReply = { text: "", thinking: "", calls: [], finish: "aborted", prompt: "", raw: "", usage };
+      const soFar: ModelReply = {
+        text: "",
+        thinking: "",
+        calls: [],
+        finish: "aborted",
+        prompt: "",
+        raw: "",
+        usage: noUsage,
+      };
       if (signal.aborted) return Promise.resolve(soFar);
       const { link, ready } = start();
       const { promise, resolve, reject } = Promise.withResolvers<ModelReply>();

@@ -7,6 +7,7 @@ export function tableTool(access: Pick<Access, "readable">): Tool {
   return {
     name: "query_table",
     server: null,
+    fileTool: true,
     description: "Count, total, average or filter the rows of a CSV file, spreadsheet or database with SQL.",
     parameters: textParameters({ path: "The CSV, TSV, XLSX or SQLite file", sql: "One SQLite SELECT statement" }),
     plan: async (input): Promise<Plan> => {

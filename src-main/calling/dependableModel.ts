@@ -1,0 +1,112 @@
+import {
+  type Embed,
+  type Message,
+  type Model,
+  type ModelCall,
+  type ModelReply,
+  type ModelRequest,
+  RequestError,
+  type ToolSpec,
+} from "../agent/model.ts";
+import { addUsage, noUsage } from "../protocol/items.ts";
+import { type Presented, present } from "./present.ts";
+import { createSelector, maxInView } from "./selectTools.ts";
+import { nameTools } from "./toolNames.ts";
+import { checkArguments, findProblem } from "./validate.ts";
+
+type Entry = Presented & { own: ToolSpec };
+
+const maxRetries = 3;
+
+/** A model for other programs: it sees a few short tools, and only valid calls come back, under the caller's own names. */
+export function dependableModel(model: Model, { embed }: { embed?: Embed }): Model {
+  const select = createSelector(embed);
+
+  async function choose({ messages, tools, toolChoice }: ModelRequest): Promise<ToolSpec[]> {
+    if (typeof toolChoice !== "string") {
+      const pinned = tools.find(({ name }) => name === toolChoice.name);
+      if (!pinned) throw new RequestError(`tool_choice names ${toolChoice.name}, which is not among the tools.`);
+      return tools.length <= maxInView ? tools : [pinned];
+    }
+    const called = messages.flatMap((message) => (message.role === "assistant" ? message.calls : [])).slice(-2);
+    const used = tools.filter((tool) => called.some(({ name }) => name === tool.name));
+    const chosen = await select(messages.findLast(({ role }) => role === "user")?.text ?? "", tools);
+    return tools.filter((tool) => chosen.includes(tool) || used.includes(tool));
+  }
+
+  return {
+    ...model,
+    async generate(request, onDelta, signal) {
+      const entries = [...nameTools(request.tools)].map(([name, own]): Entry => ({ ...present(name, own), own }));
+      const byOwnName = (name: string): Entry | undefined => entries.find(({ own }) => own.name === name);
+      const shownName = (name: string): string => byOwnName(name)?.spec.name ?? name;
+      const chosen = await choose(request);
+      const tools = entries.filter(({ own }) => chosen.includes(own)).map(({ spec }) => spec);
+      const toolChoice =
+        typeof request.toolChoice === "string" ? request.toolChoice : { name: shownName(request.toolChoice.name) };
+      const messages = request.messages.map((message): Message => {
+        if (message.role === "tool") return { ...message, name: shownName(message.name) };
+        if (message.role !== "assistant") return message;
+        const toShown = (call: ModelCall): ModelCall => ({
+          ...call,
+          name: shownName(call.name),
+          arguments: byOwnName(call.name)?.toShown(call.arguments) ?? call.arguments,
+        });
+        return { ...message, calls: message.calls.map(toShown) };
+      });
+
+      function check(call: ModelCall): ModelCall {
+        const entry = entries.find(({ spec }) => spec.name === call.name);
+        if (call.malformed || !entry)
+          return { ...call, malformed: call.malformed ?? `There is no tool named ${call.name}.` };
+        const checked = checkArguments(entry.own.parameters, entry.toOwn(call.arguments));
+        return "problem" in checked
+          ? { ...call, malformed: checked.problem }
+          : { ...call, name: entry.own.name, ...checked };
+      }
+
+      const whole = { text: "", thinking: "", usage: noUsage };
+      for (let retries = 0; ; retries++) {
+        // A structured answer that proves invalid is replaced, so it is not streamed.
+        const reply: ModelReply = await model.generate(
+          { ...request, messages: [...messages], tools, toolChoice },
+          request.responseSchema ? () => {} : onDelta,
+          signal,
+        );
+        const calls = reply.calls.map(check);
+        const problem =
+          request.responseSchema && calls.length === 0
+            ? problemOfAnswer(request.responseSchema, reply.text)
+            : undefined;
+        whole.text = (request.responseSchema ? "" : whole.text) + reply.text;
+        whole.thinking += reply.thinking;
+        whole.usage = { ...addUsage(whole.usage, reply.usage), promptTokens: reply.usage.promptTokens };
+        const isSound = !problem && calls.every(({ malformed }) => !malformed);
+        if (!isSound && reply.finish === "complete" && retries < maxRetries) {
+          messages.push({ role: "assistant", text: reply.text, calls: reply.calls });
+          if (problem) messages.push({ role: "user", text: `That does not fit the schema: ${problem}. Answer again.` });
+          for (const { id, name, malformed } of calls)
+            messages.push({
+              role: "tool",
+              callId: id,
+              name: shownName(name),
+              text: malformed ?? "Not run yet. Make this call again with the others.",
+            });
+          continue;
+        }
+        if (problem && reply.finish === "complete")
+          throw new Error(`The model could not give an answer that fits the schema: ${problem}.`);
+        if (request.responseSchema && whole.text) onDelta({ field: "text", text: whole.text });
+        return { ...reply, ...whole, calls: calls.filter(({ malformed }) => !malformed) };
+      }
+    },
+  };
+}
+
+function problemOfAnswer(schema: NonNullable<ModelRequest["responseSchema"]>, text: string): string | undefined {
+  try {
+    return findProblem(schema, JSON.parse(text));
+  } catch {
+    return "it is not JSON";
+  }
+}

@@ -1,0 +1,134 @@
+import { distance } from "fastest-levenshtein";
+import type { FileEntry, Setting } from "../agent/turn.ts";
+import { wordsOf } from "./words.ts";
+
+type Candidate = { entry: FileEntry; name: string[]; isNamed: boolean; strength: Map<string, number> };
+
+const maxFiles = 4;
+const maxFolders = 2;
+const maxPeeked = 300;
+const maxRequestWords = 60;
+/** How much a word of the request counts, by where a file has it. */
+const weight = { name: 1, extension: 0.6, folder: 0.5, content: 0.5, misspelt: 0.85 };
+const generic = new Set(["file", "folder", "文件", "文件夹"]);
+
+/**
+ * The files and folders that a request names or describes, best first. Rare words count most. Each find explains some
+ * of the request's words, and the next must explain others, so that a request for two things finds both.
+ */
+export async function findFiles(
+  request: string,
+  { listFiles, peekFile }: Pick<Setting, "listFiles" | "peekFile">,
+): Promise<FileEntry[]> {
+  const entries = await listFiles();
+  const text = request.normalize("NFC").toLowerCase();
+  const named = new Set(entries.filter((entry) => isNamedIn(text, entry)));
+  // The name of a file that is not there describes no other file.
+  const described = [...named]
+    .reduce((rest, { path }) => rest.replaceAll(nameOf(path).toLowerCase(), " "), text)
+    .replace(/[\p{L}\p{N}_-]+\.[a-z][a-z0-9]{1,4}\b/gu, " ");
+  const words = [...new Set(wordsOf(described))].filter((word) => !generic.has(word)).slice(0, maxRequestWords);
+  const peeked = words.length > 0 ? entries.filter(({ isFolder }) => !isFolder).slice(0, maxPeeked) : [];
+  const contents = new Map(
+    await Promise.all(peeked.map(async (entry) => [entry, await peekFile(entry.path)] as const)),
+  );
+  const candidates = entries.map((entry) => weigh(entry, words, contents.get(entry) ?? "", named.has(entry)));
+  const files = candidates.filter(({ entry, strength, isNamed }) => !entry.isFolder && (isNamed || strength.size > 0));
+  const rarity = new Map(
+    words.map((word) => [
+      word,
+      1 / (1 + 0.35 * Math.log(Math.max(1, files.filter(({ strength }) => strength.has(word)).length))),
+    ]),
+  );
+
+  const left = new Set(words);
+  const coverage = ({ name, strength }: Candidate): number =>
+    Math.min(1, [...strength.values()].filter((value) => value > weight.extension).length / Math.max(1, name.length));
+  const score = (candidate: Candidate): number =>
+    [...candidate.strength].reduce((sum, [word, value]) => {
+      const byName = value > weight.extension ? 0.6 + 0.6 * coverage(candidate) : 1;
+      return sum + (left.has(word) ? value * byName * (rarity.get(word) ?? 0) : 0);
+    }, 0);
+  const found: Candidate[] = [];
+  const take = (chosen: Candidate[]): void => {
+    found.push(...chosen);
+    for (const word of chosen.flatMap(({ strength }) => [...strength.keys()])) left.delete(word);
+  };
+
+  const folders = candidates
+    .filter((one) => one.entry.isFolder && coverage(one) === 1)
+    .sort((a, b) => score(b) - score(a))
+    .slice(0, maxFolders);
+  const byName = Map.groupBy(
+    files.filter(({ isNamed }) => isNamed),
+    ({ entry }) => nameOf(entry.path).toLowerCase(),
+  );
+  take([...byName.values()].flatMap((namesakes) => leading(namesakes, score)));
+  while (found.length < maxFiles) {
+    const best = leading(
+      files.filter((one) => !found.includes(one) && isEvidence(one, left, found.length === 0)),
+      score,
+    );
+    if (!best[0] || score(best[0]) < (found.length === 0 ? 0.35 : 0.55)) break;
+    // So many equally good files are a kind of file; a listing serves that better.
+    take(best.length > maxFiles + 2 ? [] : best);
+    if (best.length > maxFiles + 2) break;
+  }
+  return [...folders, ...found.slice(0, maxFiles + 2)].map(({ entry }) => entry);
+}
+
+/** The best and those nearly as good. */
+function leading(candidates: Candidate[], score: (candidate: Candidate) => number): Candidate[] {
+  const scored = candidates
+    .map((candidate) => ({ candidate, value: score(candidate) }))
+    .sort((a, b) => b.value - a.value);
+  return scored.filter(({ value }) => value >= 0.85 * (scored[0]?.value ?? 0)).map(({ candidate }) => candidate);
+}
+
+/** Lying in a folder is no reason to show a file, and once one is found, neither is a single word of its content. */
+function isEvidence({ strength, entry }: Candidate, left: Set<string>, isFirst: boolean): boolean {
+  const inFolder = new Set(wordsOf(entry.path.slice(0, -nameOf(entry.path).length)));
+  const own = [...strength].filter(([word, value]) => left.has(word) && (value > weight.folder || !inFolder.has(word)));
+  return own.length > (isFirst ? 0 : 1) || own.some(([, value]) => value > weight.content);
+}
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+function isNamedIn(request: string, { path, isFolder }: FileEntry): boolean {
+  const name = nameOf(path).normalize("NFC").toLowerCase();
+  const at = isFolder || !name.includes(".") ? -1 : request.indexOf(name);
+  return at >= 0 && !/[a-z0-9_-]/.test((request[at - 1] ?? "") + (request[at + name.length] ?? ""));
+}
+
+function weigh(entry: FileEntry, words: string[], content: string, isNamed: boolean): Candidate {
+  const fullName = nameOf(entry.path);
+  const dot = entry.isFolder ? -1 : fullName.lastIndexOf(".");
+  const name = wordsOf(dot > 0 ? fullName.slice(0, dot) : fullName);
+  const fields: [string[], number][] = [
+    [name, weight.name],
+    [dot > 0 ? wordsOf(fullName.slice(dot)) : [], weight.extension],
+    [wordsOf(entry.path.slice(0, -fullName.length)), weight.folder],
+    [[...new Set(wordsOf(content))], weight.content],
+  ];
+  const strength = new Map<string, number>();
+  for (const word of words) {
+    const best = Math.max(
+      ...fields.map(
+        ([field, value]) =>
+          value * (field.includes(word) ? 1 : field.some((other) => isNear(word, other)) ? weight.misspelt : 0),
+      ),
+    );
+    if (best > 0) strength.set(word, best);
+  }
+  return { entry, name, isNamed, strength };
+}
+
+/** A typing slip, or one word that begins the other. */
+function isNear(a: string, b: string): boolean {
+  const shorter = Math.min(a.length, b.length);
+  if (a[0] !== b[0] || shorter < (/\p{sc=Han}/u.test(a) ? 2 : 4) || /\d/.test(a)) return false;
+  if (a.startsWith(b) || b.startsWith(a)) return true;
+  return shorter >= 5 && Math.abs(a.length - b.length) <= 1 && distance(a, b) <= (shorter >= 7 ? 2 : 1);
+}
