@@ -1,5 +1,4 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { cacheFolder } from "../src-main/platform/folders.ts";
@@ -13,7 +12,7 @@ export type Options = {
   side: Side | "both";
   llamaServer?: string;
   peerTemplate?: string;
-  threads: number;
+  threads?: number;
   cases?: number;
   seed: number;
   half?: "dev" | "test";
@@ -44,7 +43,7 @@ export function commandWithOptions(name: string): Command {
     .addOption(new Option("--side <side>").choices(["deskhand", "peer", "both"]).default("both"))
     .option("--llama-server <path>", "the peer's program, with llama-bench beside it", existingPath)
     .option("--peer-template <file>", "a chat template for the peer, if the model's has no tools", existingPath)
-    .option("--threads <n>", "the peer's threads; give what Deskhand uses", positiveInteger, availableParallelism())
+    .option("--threads <n>", "the peer's threads, if not as many as Deskhand uses", positiveInteger)
     .option("--cases <n>", "how many cases to sample, or how often to repeat", positiveInteger)
     .option("--seed <n>", "seeds the sample", positiveInteger, 1)
     .addOption(new Option("--half <half>", "sample from one of two disjoint halves").choices(["dev", "test"]))
@@ -57,6 +56,15 @@ export function need(options: Options, key: "model" | "data" | "llamaServer"): s
   const value = options[key];
   if (!value) throw new Error(key === "llamaServer" ? "Give --llama-server, or --side deskhand." : `Give --${key}.`);
   return value;
+}
+
+export async function peerThreads({ threads }: Options): Promise<number> {
+  if (threads) return threads;
+  const { loadLlama } = await import("../src-main/models/local/loadLlama.ts");
+  const llama = await loadLlama({ gpu: false });
+  const { maxThreads } = llama;
+  await llama.dispose();
+  return maxThreads;
 }
 
 export function sidesOf({ side }: Options): Side[] {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { need, type Options } from "../options.ts";
+import { need, type Options, peerThreads } from "../options.ts";
 import { median, printTable, spread } from "../report/figures.ts";
 import { startDeskhandAgent, type TaskAgent } from "../sides/startDeskhandAgent.ts";
 import { fillerText } from "./fillerText.ts";
@@ -18,7 +18,11 @@ export async function timeRawSpeed(options: Options, folder: string): Promise<vo
     await agent.ask("Are you ready?");
     for (let index = 0; index < (options.cases ?? 3); index++) {
       const { work, speed } = await timeDeskhand(agent, `${options.seed} ${index}`);
-      rounds.push({ work, deskhand: speed, peer: options.side === "deskhand" ? undefined : timePeer(options, work) });
+      rounds.push({
+        work,
+        deskhand: speed,
+        peer: options.side === "deskhand" ? undefined : await timePeer(options, work),
+      });
       appendFileSync(join(folder, "results.jsonl"), `${JSON.stringify(rounds.at(-1))}\n`);
     }
   } finally {
@@ -57,10 +61,11 @@ async function timeDeskhand(agent: TaskAgent, seed: string): Promise<{ work: Wor
   };
 }
 
-function timePeer(options: Options, { cached, evaluated, generated }: Work): Speed {
+async function timePeer(options: Options, { cached, evaluated, generated }: Work): Promise<Speed> {
+  const threads = await peerThreads(options);
   const program = join(dirname(need(options, "llamaServer")), "llama-bench");
   const run = (prompt: number, generation: number, depth: number): number => {
-    const args = ["-m", need(options, "model"), "-t", options.threads, "-p", prompt, "-n", generation, "-d", depth];
+    const args = ["-m", need(options, "model"), "-t", threads, "-p", prompt, "-n", generation, "-d", depth];
     const output = execFileSync(program, [...args.map(String), "-r", "1", "-o", "json"], { stdio: "pipe" });
     return JSON.parse(output.toString())[0].avg_ts;
   };

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import OpenAI from "openai";
 import type { Side } from "../cases.ts";
-import { need, type Options } from "../options.ts";
+import { need, type Options, peerThreads } from "../options.ts";
 import { deskhandCommand, type Running, startProcess } from "./startProcess.ts";
 
 export type Folders = { logs: string; deskhandData: string };
@@ -15,7 +15,7 @@ export type ModelServer = Running & { client: OpenAI };
 export async function startModelServer(side: Side, options: Options, folders: Folders): Promise<ModelServer> {
   const port = await freePort();
   const apiKey = randomUUID();
-  const command = side === "peer" ? peerCommand(options) : [...deskhandCommand, "serve"];
+  const command = side === "peer" ? await peerCommand(options) : [...deskhandCommand, "serve"];
   const running = startProcess(
     [...command, "--model", need(options, "model"), "--host", "127.0.0.1", "--port", `${port}`],
     join(folders.logs, `${side}-server.log`),
@@ -31,9 +31,9 @@ export async function startModelServer(side: Side, options: Options, folders: Fo
   return { ...running, client };
 }
 
-function peerCommand(options: Options): string[] {
+async function peerCommand(options: Options): Promise<string[]> {
   const template = options.peerTemplate ? ["--chat-template-file", options.peerTemplate] : [];
-  const settings = ["--jinja", "--ctx-size", "8192", "--parallel", "1", "--threads", `${options.threads}`];
+  const settings = ["--jinja", "--ctx-size", "8192", "--parallel", "1", "--threads", `${await peerThreads(options)}`];
   return [need(options, "llamaServer"), ...settings, ...template];
 }
 
