@@ -5,7 +5,7 @@ import type { Arguments, CallItem } from "../protocol/items.ts";
 import { interruptedCall } from "./gateRecord.ts";
 import { redactCall } from "./gateRedaction.ts";
 import type { JsonSchema } from "./model.ts";
-import { NeedsApproval, OutsideGrantsError, type Plan, type Tool } from "./tool.ts";
+import { NeedsApproval, OutsideGrantsError, type Plan, type Tool, type ToolResult } from "./tool.ts";
 import type { ProposedCall } from "./turn.ts";
 
 export type GateContext = {
@@ -69,11 +69,6 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
     item = changed;
   }
 
-  function show({ plan }: Planned, status: "waiting" | "running"): void {
-    const started = item.started || status === "running" || undefined;
-    save({ arguments: plan.arguments, effect: plan.effect, preview: plan.preview, status, started });
-  }
-
   function fail(error: unknown, milliseconds?: number): undefined {
     if (signal.aborted) return save(interruptedCall(item));
     // A file tool's errors quote names and lines.
@@ -93,7 +88,8 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
 
   /** Resolves with the plan that the user approved, or with nothing once the call has ended. */
   async function seekApproval(shown: Planned, reason: string): Promise<Planned | undefined> {
-    show(shown, "waiting");
+    // A call that has begun keeps describing what it has done.
+    save({ ...(item.started ? {} : describe(shown.plan)), status: "waiting" });
     const { arguments: input, preview, saveForUndo } = shown.plan;
     const answer = await context.ask(
       { conversation, call: item.id, tool, server, arguments: input, preview, reason, undoable: !!saveForUndo },
@@ -115,30 +111,31 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
     if (!shown) return;
     const fresh = shown.input ? await makePlan(shown.input).catch(fail) : shown;
     if (!fresh) return;
-    if (basisOf(fresh.plan) === basisOf(shown.plan)) return run(fresh);
+    if (basisOf(fresh.plan) === basisOf(shown.plan)) return run(fresh.plan);
     return runApproved(
       await seekApproval(fresh, "Something changed since you were asked. This is what it would do now."),
     );
   }
 
-  async function run(ready: Planned): Promise<void> {
+  async function run(plan: Plan): Promise<void> {
     if (signal.aborted) return save(interruptedCall(item));
-    const { plan } = ready;
     if (plan.readsUserFiles) context.noteFileContent();
-    show(ready, "running");
+    save({ ...describe(plan), status: "running", started: true });
     const start = performance.now();
     const elapsed = (): number => Math.round(performance.now() - start);
+    let outcome: ToolResult;
     try {
       await plan.saveForUndo?.(turn);
       const running = plan.run({ signal, onProgress });
       // A file is changed in one quick step, whose outcome is worth the wait.
-      const { text, display = [], failed } = await (plan.saveForUndo ? running : unlessAborted(running, signal));
-      const result = edited ? `${text} (The user edited the arguments first.)` : text;
-      save({ status: failed ? "error" : "ok", result, display, progress: undefined, milliseconds: elapsed() });
+      outcome = await (plan.saveForUndo ? running : unlessAborted(running, signal));
     } catch (error) {
       if (!(error instanceof NeedsApproval)) return fail(error, elapsed());
-      await runApproved(await seekApproval({ plan: error.plan }, error.message));
+      return runApproved(await seekApproval({ plan: error.plan }, error.message));
     }
+    const { text, display = [], failed } = outcome;
+    const result = edited ? `${text} (The user edited the arguments first.)` : text;
+    save({ status: failed ? "error" : "ok", result, display, progress: undefined, milliseconds: elapsed() });
   }
 
   function onProgress(progress: string): void {
@@ -178,15 +175,19 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
     },
     async finish() {
       if (approved) await runApproved(await approved);
-      else if (planned) await run(planned);
+      else if (planned) await run(planned.plan);
       return item;
     },
   };
 }
 
+function describe({ arguments: input, effect, preview }: Plan): Partial<CallItem> {
+  return { arguments: input, effect, preview };
+}
+
 /** Everything that an approval rests on. */
-function basisOf({ fingerprint, arguments: input, preview, effect }: Plan): string {
-  return JSON.stringify([fingerprint, input, preview, effect]);
+function basisOf(plan: Plan): string {
+  return JSON.stringify([plan.fingerprint, describe(plan)]);
 }
 
 /** Only spares the user a question that would go stale. What keeps a write safe is the check just before it runs. */

@@ -1,15 +1,13 @@
 import type { Invoke } from "../protocol/commands.ts";
-import type { ToolChoice } from "../protocol/conversations.ts";
-import { messageOf } from "../protocol/errors.ts";
-import type { Item } from "../protocol/items.ts";
 import { markHidden } from "../protocol/visible.ts";
 import { openWorkstation, type Workstation } from "../workstation/openWorkstation.ts";
 import { resolveGrant } from "../workstation/resolveGrant.ts";
 import { chooseModelForRun, readServersForRun } from "../workstation/resolveRunOptions.ts";
 import type { Prompt } from "./frontEnd.ts";
 import { jsonFrontEnd } from "./jsonFrontEnd.ts";
+import { resolveToolChoice } from "./resolveToolChoice.ts";
 import type { RunOptions } from "./run.ts";
-import { summarizeTurn, type TurnSummary } from "./summarizeTurn.ts";
+import { runTurn } from "./runTurn.ts";
 import { terminalFrontEnd } from "./terminalFrontEnd.ts";
 import { blamingUsage, UsageError } from "./usageError.ts";
 
@@ -18,7 +16,7 @@ export async function runSession(prompt: string | undefined, options: RunOptions
   if (prompt?.trim() === "") throw new UsageError("The prompt is empty.");
   const isChat = prompt === undefined && !options.json;
   const workstation = await openForRun(options, isChat);
-  const { invoke } = workstation;
+  const { invoke, models } = workstation;
   const frontEnd = (options.json ? jsonFrontEnd : terminalFrontEnd)(invoke);
   const quitting = Promise.withResolvers<undefined>();
   let running: string | undefined;
@@ -36,6 +34,12 @@ export async function runSession(prompt: string | undefined, options: RunOptions
   async function converse(): Promise<void> {
     let conversation = options.continue;
     if (conversation) await blamingUsage(() => invoke("conversations.open", { conversation: conversation ?? "" }));
+    // The model loads while the servers start. A failure is left for the turn to report.
+    if (models.status().choice?.type === "local")
+      models
+        .current()
+        .contextSize()
+        .catch(() => {});
     if (isChat) invoke("turns.prepare", { conversation, draft: "" });
     if (!(await unlessQuitting(workstation.serversSettled().then(() => true)))) return;
     await reportSetting(invoke, isChat);
@@ -55,7 +59,7 @@ export async function runSession(prompt: string | undefined, options: RunOptions
     frontEnd.onEvent(event);
   });
   process.on("SIGINT", () => (isChat && running ? invoke("turns.stop", { conversation: running }) : quit()));
-  process.once("SIGTERM", quit).once("SIGHUP", quit);
+  process.on("SIGTERM", quit).on("SIGHUP", quit);
   process.stdout.on("error", quit);
   try {
     await converse();
@@ -91,52 +95,4 @@ async function reportSetting(invoke: Invoke, isChat: boolean): Promise<void> {
     notes.push("Ctrl-C stops a turn, and Ctrl-D leaves.");
   }
   for (const note of notes) console.error(markHidden(note));
-}
-
-/** Takes the name that the model sees, or a tool's own name where only one tool has it. */
-async function resolveToolChoice(invoke: Invoke, choice = "auto", conversation?: string): Promise<ToolChoice> {
-  if (choice === "auto" || choice === "required" || choice === "none") return choice;
-  const tools = await invoke("tools.list", { conversation });
-  const namesakes = tools.filter(({ tool }) => tool === choice);
-  const found = tools.find(({ name }) => name === choice) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
-  if (found) return { name: found.name };
-  const names = (namesakes.length > 0 ? namesakes : tools).map(({ name }) => name).join(", ");
-  throw new UsageError(`--tool-choice "${choice}" does not name one tool. Choose from: ${names}.`);
-}
-
-async function runTurn(
-  { invoke, subscribe }: Workstation,
-  request: Prompt,
-  { thinking }: RunOptions,
-): Promise<TurnSummary> {
-  const start = performance.now();
-  const elapsed = (): number => Math.round(performance.now() - start);
-  const ended = Promise.withResolvers<void>();
-  const items = new Map<string, Item>();
-  let { conversation } = request;
-  let turn: string | undefined;
-  let firstOutputMilliseconds: number | undefined;
-  let failure: string | undefined;
-  const unsubscribe = subscribe((event) => {
-    if (event.type === "turn.started") turn = event.turn;
-    if (event.type === "item.saved" && event.item.turn === turn) items.set(event.item.id, event.item);
-    const isCall = event.type === "item.saved" && event.item.kind === "call" && event.item.step !== null;
-    if (turn && (isCall || event.type === "item.delta")) firstOutputMilliseconds ??= elapsed();
-    if (event.type === "turn.ended" && event.turn === turn) ended.resolve();
-  });
-  try {
-    const toolChoice = await resolveToolChoice(invoke, request.toolChoice, conversation);
-    conversation ??= (await invoke("conversations.create", {})).id;
-    await invoke("turns.start", { conversation, text: request.text, toolChoice, thinking });
-    await ended.promise;
-  } catch (error) {
-    failure = messageOf(error);
-  }
-  unsubscribe();
-  return summarizeTurn(
-    conversation ?? null,
-    [...items.values()],
-    { totalMilliseconds: elapsed(), firstOutputMilliseconds },
-    failure,
-  );
 }

@@ -31,7 +31,7 @@ export type WorkstationOptions = {
   grants?: Grant[];
   servers?: ServerConfig[];
   /** Shows the user a page to visit, for a sign-in. By default its address goes to standard error. */
-  openUrl?(url: string): void | Promise<void>;
+  openUrl?(url: string): unknown;
 };
 
 export type Workstation = {
@@ -63,7 +63,7 @@ export function openWorkstation(options: WorkstationOptions = {}): Workstation {
   const approvals = waitingApprovals(emit, permissions.recordAnswer);
   const web = openWeb({ settings, secrets });
   const shared = { settings, secrets, dataFolder, emit };
-  const mcp = openMcpHost({ ...shared, grants, openUrl: async (url) => openUrl(url), only: options.servers });
+  const mcp = openMcpHost({ ...shared, grants, openUrl, only: options.servers });
   const { modelChoice: choice, apiKey } = options;
   const models = openModelHost({ ...shared, choice, apiKey, onChosen: () => turns.prepare() });
   if (model) models.current = () => model;
@@ -77,6 +77,7 @@ export function openWorkstation(options: WorkstationOptions = {}): Workstation {
     if (grantsOfRun) throw new Error("The folders of this run were given when it started, and cannot be changed.");
     change();
     emit({ type: "grants.changed", grants: grants() });
+    mcp.followGrants();
     turns.prepare();
   }
 
