@@ -1,0 +1,1 @@
+export const shortcut = (key: string): string => (navigator.platform.startsWith("Mac") ? `⌘${key}` : `Ctrl+${key}`);
