@@ -34,6 +34,8 @@ export async function withRig<Value>(
   use: (rig: Rig) => Promise<Value>,
 ): Promise<Value> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "deskhand-bench-")));
+  const remove = (): void => rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  process.once("exit", remove);
   const workspace = { files: join(root, "files"), scratch: join(root, "scratch") };
   const folders = { logs: setup.logs, deskhandData: setup.deskhandData ?? join(root, "data") };
   const servers = new Map<Side, ModelServer>();
@@ -88,6 +90,7 @@ export async function withRig<Value>(
     return await use(rig);
   } finally {
     await rig.restart();
-    rmSync(root, { recursive: true, force: true });
+    process.off("exit", remove);
+    remove();
   }
 }
