@@ -1,5 +1,5 @@
 import "./approvals.css";
-import { Hand, Square } from "lucide-react";
+import { CircleStop, Hand } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Answer, Approval } from "../../src-main/protocol/permissions.ts";
 import { Dialog } from "../controls/Dialog.tsx";
@@ -9,6 +9,7 @@ import { titleOf } from "../conversations/conversationActions.ts";
 import { invoke } from "../state/invoke.ts";
 import { setState, useStore } from "../state/store.ts";
 import { ApprovalRow } from "./ApprovalRow.tsx";
+import { Explanation } from "./Explanation.tsx";
 
 /** Shows the waiting approvals of one conversation at a time. */
 export function ApprovalDialog(): ReactNode {
@@ -34,6 +35,10 @@ function ApprovalList({ conversation, waiting }: { conversation: string; waiting
   }
   const isArmed = useArmed(rows.map(({ id }) => id).join());
   const only = rows.length === 1 ? rows[0] : undefined;
+  const shared =
+    !only &&
+    new Set(rows.map(({ server, reason, undoable }) => [server, reason, undoable].join())).size === 1 &&
+    rows[0];
 
   const answer = async ({ id }: Approval, answer: Answer): Promise<void> => {
     await invoke("approvals.answer", { id, answer });
@@ -45,7 +50,7 @@ function ApprovalList({ conversation, waiting }: { conversation: string; waiting
   const putOff = (): void => setState(({ setAside }) => ({ setAside: [...setAside, ...waiting.map(({ id }) => id)] }));
   const stop = known && (
     <button type="button" className="ghost" disabled={!isArmed} onClick={() => invoke("turns.stop", { conversation })}>
-      <Square /> Stop the turn
+      <CircleStop /> Stop the turn
     </button>
   );
 
@@ -60,12 +65,14 @@ function ApprovalList({ conversation, waiting }: { conversation: string; waiting
       title={only ? <Visible text={only.preview.title} /> : `${rows.length} actions`}
       onClose={putOff}
     >
+      {shared && <Explanation approval={shared} />}
       <ul className={only ? "approvals" : "approvals list"}>
         {rows.map((approval) => (
           <ApprovalRow
             key={approval.id}
             approval={approval}
             isAlone={approval === only}
+            isExplained={Boolean(shared)}
             isArmed={isArmed}
             outcome={waiting.includes(approval) ? undefined : (decisions[approval.id] ?? "closed")}
             stop={approval === only && stop}

@@ -12,12 +12,15 @@ import { IconButton } from "../controls/IconButton.tsx";
 import { SchemaForm } from "../controls/SchemaForm.tsx";
 import { Scroller } from "../controls/Scroller.tsx";
 import { Visible } from "../controls/Visible.tsx";
+import { Explanation } from "./Explanation.tsx";
 
 type Panel = "json" | "edit" | "note";
 type Props = {
   approval: Approval;
   /** A single approval has its sentence as the dialog's title, and room for words on its buttons. */
   isAlone: boolean;
+  /** The list has said once why all its calls ask. */
+  isExplained: boolean;
   isArmed: boolean;
   outcome?: keyof typeof outcomes;
   stop: ReactNode;
@@ -31,10 +34,10 @@ const panels = [
   { name: "note", icon: MessageSquareX, label: "Deny with a note" },
 ] as const;
 
-export function ApprovalRow({ approval, isAlone, isArmed, outcome, stop, onAnswer }: Props): ReactNode {
+export function ApprovalRow({ approval, isAlone, isExplained, isArmed, outcome, stop, onAnswer }: Props): ReactNode {
   const [chosenPanel, setPanel] = useState<Panel>();
   const panel = outcome ? undefined : chosenPanel;
-  const { preview, server, tool, reason, undoable } = approval;
+  const { preview, server, tool } = approval;
   const closePanel = (): void => setPanel(undefined);
 
   const panelButtons = panels
@@ -67,12 +70,7 @@ export function ApprovalRow({ approval, isAlone, isArmed, outcome, stop, onAnswe
       </button>
     </>
   );
-  const explanation = (
-    <small>
-      {server && `${markHidden(tool)}, from the server ${markHidden(server)}. `}
-      {reason} {undoable ? "You can undo it afterwards." : <strong className="caution">It cannot be undone.</strong>}
-    </small>
-  );
+  const explanation = !isExplained && <Explanation approval={approval} />;
 
   return (
     <li className="approval stack">

@@ -13,10 +13,10 @@ export function Diff({ diff }: { diff: string }): ReactNode {
   return (
     <Scroller className="diff">
       {lines.slice(0, shown).map(({ key, kind, number, sign, text }) => (
-        <div key={key} className={kind}>
+        <div key={key} className={`${kind ?? ""} ${text.endsWith("\r") ? "crlf" : ""}`}>
           <span className="number">{number}</span>
           <span className="sign">{sign}</span>
-          <Visible text={text} isProse />
+          <Visible text={text.replace(/\r$/, "")} isProse />
         </div>
       ))}
       {lines.length > shown && (

@@ -58,10 +58,12 @@ function StepDetail({ step }: { step: StepItem }): ReactNode {
           Generated: usage && formatCount(usage.generatedTokens, "token"),
           Took: milliseconds !== undefined && formatDuration(milliseconds),
           "Left out": step.leftOut ?? "Nothing",
-          "Tools in view": offered.length === 0 ? "None" : <code>{markHidden(offered.join(", "))}</code>,
         }}
       />
       <div>
+        <Fold summary={`${formatCount(offered.length, "tool")} in view`}>
+          <code>{markHidden(offered.join(", "))}</code>
+        </Fold>
         <Fold summary="Exact prompt">
           <Prompt step={step} />
         </Fold>

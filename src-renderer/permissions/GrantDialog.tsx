@@ -8,7 +8,7 @@ import { showDialog } from "../state/store.ts";
 
 const rights = {
   read: { label: "Read only", hint: "The model can read and search what is in it." },
-  write: { label: "Read and write", hint: "It can also propose changes. Each one asks you first, and can be undone." },
+  write: { label: "Read and write", hint: "It can also propose changes, each for you to approve." },
 };
 
 type Props = { path: string; reason?: string; suggested?: keyof typeof rights };

@@ -35,7 +35,7 @@ export const CallLine = memo(({ call }: { call: CallItem }): ReactNode => {
   const { icon, tone, word } = outcomes[call.status];
   const isQuiet = isLookUp && call.status === "ok";
   const Icon = isQuiet ? Eye : icon;
-  const object = Object.values(call.arguments).find((value) => typeof value === "string");
+
   return (
     <>
       <Fold
@@ -43,12 +43,11 @@ export const CallLine = memo(({ call }: { call: CallItem }): ReactNode => {
         summary={
           <>
             <Icon className={isQuiet ? "" : tone} />
-            <span className="clip">
-              {markHiddenInLine(call.preview?.title ?? `${call.tool} ${object?.slice(0, 200) ?? ""}`)}
-            </span>
+            <span className="clip">{markHiddenInLine(call.preview?.title ?? titleOfUnplanned(call))}</span>
             <small className={call.status === "ok" ? "unseen" : "clip outcome"}>
               {(call.status === "running" && call.progress) || word}
             </small>
+            {call.status === "error" && <small className="clip cause">{call.result.slice(0, 200)}</small>}
             {call.milliseconds !== undefined && !isLookUp && call.status === "ok" && (
               <small>{formatDuration(call.milliseconds)}</small>
             )}
@@ -68,3 +67,10 @@ export const CallLine = memo(({ call }: { call: CallItem }): ReactNode => {
     </>
   );
 });
+
+/** A call that failed before it had a preview: "Read file notes.md". */
+function titleOfUnplanned({ tool, arguments: input }: CallItem): string {
+  const verb = tool.replaceAll(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase());
+  const object = Object.values(input).find((value) => typeof value === "string");
+  return `${verb} ${object?.slice(0, 200) ?? ""}`;
+}

@@ -2,6 +2,7 @@ import { Pencil } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { UserItem } from "../../src-main/protocol/items.ts";
 import { Attachments } from "../composer/Attachments.tsx";
+import { Code } from "../controls/Code.tsx";
 import { CopyButton } from "../controls/CopyButton.tsx";
 import { closeDialog, Dialog } from "../controls/Dialog.tsx";
 import { Field } from "../controls/Field.tsx";
@@ -37,7 +38,7 @@ export const Request = memo(({ request }: { request: UserItem }): ReactNode => {
       </div>
       <div className="bubble">
         <span className="unseen">You: </span>
-        <p dir="auto">{request.text}</p>
+        {request.text.length > 4000 ? <Code text={request.text} /> : <p dir="auto">{request.text}</p>}
         <Attachments attachments={request.attachments} />
       </div>
     </>
