@@ -11,7 +11,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { Emit } from "../protocol/events.ts";
 import type { Grant } from "../protocol/permissions.ts";
 import type { Question, ServerConfig, ServerStatus } from "../protocol/servers.ts";
-import { hideSecrets, restoreSecrets, type SecretValues } from "./config/configSecrets.ts";
+import { hideSecrets, readConfigSecrets, restoreSecrets } from "./config/configSecrets.ts";
 import { discoverConfigs } from "./config/discoverConfigs.ts";
 import { exportConfigs } from "./config/exportConfigs.ts";
 import { openServerStore, type ServerRecord } from "./config/openServerStore.ts";
@@ -124,7 +124,7 @@ export function openMcpHost(options: McpHostOptions): McpHost {
       discovered.find(
         ({ hidden }) => hidden.name === given.name || isDeepStrictEqual(hidden.transport, given.transport),
       );
-    const kept = old ? await store.readSecret<SecretValues>(old.id, "config") : source?.values;
+    const kept = old ? await readConfigSecrets(store, old.id, old.config()) : source?.values;
     const config = restoreSecrets(given, kept ?? {});
     const { transport } = config;
     const lacking = presetOf(config)?.needs.find(({ env }) => transport.type === "stdio" && !transport.env[env]);
@@ -132,7 +132,7 @@ export function openMcpHost(options: McpHostOptions): McpHost {
 
     const { hidden, values } = hideSecrets(config);
     const id = old?.id ?? randomUUID();
-    await store.writeSecret(id, "config", values);
+    if (Object.keys({ ...kept, ...values }).length) await store.writeSecret(id, "config", values);
     const address = ({ transport }: ServerConfig): unknown =>
       transport.type !== "stdio" && [transport.url, transport.oauth];
     if (old && !isDeepStrictEqual(address(old.config()), address(hidden))) {

@@ -4,7 +4,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { Arguments } from "../protocol/items.ts";
 import type { Grant } from "../protocol/permissions.ts";
 import type { Problem, ServerConfig, ServerStatus } from "../protocol/servers.ts";
-import { restoreSecrets, type SecretValues } from "./config/configSecrets.ts";
+import { readConfigSecrets, restoreSecrets } from "./config/configSecrets.ts";
 import type { ServerStore } from "./config/openServerStore.ts";
 import type { Connection } from "./connection/connect.ts";
 import type { Offers } from "./connection/listOffers.ts";
@@ -128,10 +128,11 @@ export function superviseServer(supervision: Supervision): Supervised {
       attempt.abort.abort();
       if (readyAt !== undefined && Date.now() - readyAt > healthyMilliseconds) retries = 0;
       // A command that has never worked will not work the next time either; a host that is down may come back.
-      const mayRecover = readyAt !== undefined || retries > 0 || error instanceof TypeError;
+      const unreachable = hidden.transport.type !== "stdio" && error instanceof TypeError;
+      const mayRecover = unreachable || ((readyAt !== undefined || retries > 0) && retries < maxRetries);
       if (wantsSignIn && supervision.fromTerminal && !signInFirst) start(attempt.signIn);
-      else if (!wantsSignIn && mayRecover && retries < maxRetries) {
-        const seconds = 2 ** retries++;
+      else if (!wantsSignIn && mayRecover) {
+        const seconds = 2 ** Math.min(retries++, maxRetries);
         log(`Starting again in ${seconds} s.`);
         retryTimer = setTimeout(start, seconds * 1000).unref();
       }
@@ -140,7 +141,7 @@ export function superviseServer(supervision: Supervision): Supervised {
 
     try {
       // Also for a server that is off: its secrets must not pass through any other tool either.
-      const secrets = (await store.readSecret<SecretValues>(id, "config")) ?? {};
+      const secrets = await readConfigSecrets(store, id, hidden);
       for (const secret of Object.values(secrets).flat()) redactor.add(secret);
       if (attempt.state === "off") return;
       const config = restoreSecrets(hidden, secrets);
@@ -180,8 +181,8 @@ export function superviseServer(supervision: Supervision): Supervised {
         warn(warning) {
           attempt.warnings.launch = [...(attempt.warnings.launch ?? []), redactor.text(warning)];
         },
-        onInstalling(installing) {
-          attempt.state = installing ? "installing" : "starting";
+        onStage(stage) {
+          attempt.state = stage;
           output.length = 0;
           onChange();
         },

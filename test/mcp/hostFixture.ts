@@ -8,6 +8,9 @@ import { openMcpHost } from "../../src-main/mcp/openMcpHost.ts";
 import { parseServerConfigs } from "../../src-main/mcp/parseConfig.ts";
 import { openSecrets } from "../../src-main/platform/secrets.ts";
 
+// No test may touch the keyring of whoever runs it.
+process.env.DBUS_SESSION_BUS_ADDRESS = "disabled:";
+
 export const repository = join(import.meta.dirname, "..", "..");
 export const testServer = join(import.meta.dirname, "testServer.mjs");
 export const everything = join(repository, "node_modules/.bin/mcp-server-everything");

@@ -76,6 +76,11 @@ function listTools(cursor) {
   const all = Object.keys(tools).map((name) => ({ name, inputSchema: { type: "object" }, ...extras[name] }));
   const page = Number(cursor ?? 0);
   if (mode === "malformed") return { tools: [{ name: "broken", inputSchema: "none" }, null, ...all] };
+  if (mode === "nulls")
+    return {
+      tools: all.map(({ name }) => ({ name, description: null, annotations: null, inputSchema: {} })),
+      nextCursor: null,
+    };
   if (mode === "paged") return { tools: [all[page]], nextCursor: page + 1 < all.length ? `${page + 1}` : undefined };
   if (mode === "endless") return { tools: page ? [] : all, nextCursor: `${page + 1}` };
   return { tools: all };

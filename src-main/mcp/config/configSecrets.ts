@@ -1,21 +1,21 @@
 import { hiddenSecret, type ServerConfig } from "../../protocol/servers.ts";
+import type { ServerStore } from "./openServerStore.ts";
 
 /** The secrets of a config, in order, by the place that they were taken from: "the variable API_KEY", "the URL". */
 export type SecretValues = Record<string, string[]>;
 
 const secretName =
   /token(?!s)|secret|passw|passphrase|credential|cookie|authorization|bearer|key(?![a-z])|(^|[_-])(auth|pat|pass|pwd|sig)$/i;
-const plainName = /[_-](file|path|dir|folder|mode|type|url|uri|endpoint|name)$/i;
+const plainName = /[_-](file|path|dir|folder|mode|type|url|uri|endpoint|name|id)$/i;
+const uuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 const pathOrSwitch = /^([~.]{0,2}\/[^+=]*|true|false|)$/i;
 
 function isSecret(name: string, value: string): boolean {
   if (pathOrSwitch.test(value) || value.includes("${")) return false;
-  if (secretName.test(name) && !plainName.test(name)) return true;
-  // Whatever its name, a long unbroken run of letters and digits is a key, and so is a UUID.
+  if (plainName.test(name)) return false;
+  // Whatever its name, a long unbroken run of letters and digits is a key.
   const runs = /^[\w+=.-]+$/.test(value) ? value.split(/[^a-z0-9]/i) : [];
-  return (
-    runs.some((run) => run.length >= 20 && /\d/.test(run)) || /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(value)
-  );
+  return secretName.test(name) || runs.some((run) => run.length >= 20 && /\d/.test(run));
 }
 
 /** Hides a whole value, or only the secret parts of a URL, a `NAME=value` pair or a header line. */
@@ -24,7 +24,7 @@ function hideIn(name: string, value: string, hide: (secret: string) => string, d
     return value
       .replace(/^([^/]*\/\/[^:/]*:)([^/]+)(?=@)/, (_, head: string, password: string) => head + hide(password))
       .replace(/(?<=[^/]\/|[?&;]([\w.-]+)=)[^/?&;#]+/g, (part, key?: string) =>
-        isSecret(key ?? "", part) ? hide(part) : part,
+        isSecret(key ?? "", part) || uuid.test(part) ? hide(part) : part,
       );
   }
   if (isSecret(name, value)) return hide(value);
@@ -71,6 +71,11 @@ export function hideSecrets(config: ServerConfig): { hidden: ServerConfig; value
     }),
   );
   return { hidden, values };
+}
+
+/** Leaves the keyring, which may ask to be unlocked, alone unless the config has a secret. */
+export async function readConfigSecrets(store: ServerStore, id: string, hidden: ServerConfig): Promise<SecretValues> {
+  return (JSON.stringify(hidden).includes(hiddenSecret) && (await store.readSecret<SecretValues>(id, "config"))) || {};
 }
 
 /** Throws where a secret, or another app's placeholder, has no value. */

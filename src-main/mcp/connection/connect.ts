@@ -194,10 +194,12 @@ export async function connect(transport: Transport, setting: ConnectionSetting):
 
     async readResource(uri) {
       const { contents } = await client.readResource({ uri }, { timeout });
-      return readContent(
+      const { text, display } = readContent(
         contents.map((resource) => ({ type: "resource", resource })),
         redactor,
-      ).text;
+      );
+      if (display.length === contents.length) throw new Error("This resource holds no text, so it cannot be attached.");
+      return text;
     },
 
     async getPrompt(name, input) {

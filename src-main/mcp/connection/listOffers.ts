@@ -1,10 +1,11 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { PaginatedResultSchema, PromptSchema, ResourceSchema, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
-import type { z } from "zod";
+import { z } from "zod";
 import type { JsonSchema } from "../../agent/model.ts";
 import type { ServerPrompt, ServerResource, ServerTool } from "../../protocol/servers.ts";
 import type { Redactor } from "../createRedactor.ts";
 import { answerSeconds, maxListEntries, maxListPages } from "./limits.ts";
+import { withoutNulls } from "./withoutNulls.ts";
 
 export type ToolDefinition = Pick<ServerTool, "name" | "description" | "hint"> & {
   parameters: JsonSchema;
@@ -15,9 +16,19 @@ export type ToolDefinition = Pick<ServerTool, "name" | "description" | "hint"> &
 export type Offers = { tools: ToolDefinition[]; prompts: ServerPrompt[]; resources: ServerResource[] };
 export type Listing<Kind extends keyof Offers> = { entries: Offers[Kind]; warnings: string[] };
 
+/** A tool without parameters often has an empty schema. The output's schema is of no use here. */
+const lenientToolSchema = ToolSchema.extend({
+  inputSchema: z.looseObject({
+    type: z.literal("object").default("object"),
+    properties: z.looseObject({}).optional(),
+    required: z.array(z.string()).optional(),
+  }),
+  outputSchema: z.unknown().optional(),
+});
+
 /** Each returns an entry, or the reason to leave it out. */
 const readers: { [Kind in keyof Offers]: (raw: unknown) => Offers[Kind][number] | string } = {
-  tools: reader(ToolSchema, (tool) => {
+  tools: reader(lenientToolSchema, (tool) => {
     if (tool.execution?.taskSupport === "required") return "it runs only as a task, which Deskhand does not support";
     const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
     return {
@@ -45,7 +56,7 @@ function reader<Valid, const Entry>(
   convert: (valid: Valid) => Entry | string,
 ): (raw: unknown) => Entry | string {
   return (raw) => {
-    const { data, error } = schema.safeParse(raw);
+    const { data, error } = schema.safeParse(withoutNulls(raw));
     return error ? `it is malformed (${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message})` : convert(data);
   };
 }

@@ -106,6 +106,7 @@ export async function openSignIn(remote: Remote, keeper: Keeper, redactor: Redac
       }
       const asked = extractWWWAuthenticateParams(response);
       if (response.status === 401 || asked.error === "insufficient_scope") challenge = asked;
+      else if (response.ok) challenge = undefined;
       return response;
     },
     isWanted: () => challenge !== undefined,

@@ -1,6 +1,7 @@
 import { ContentBlockSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Display } from "../../protocol/items.ts";
 import type { Redactor } from "../createRedactor.ts";
+import { withoutNulls } from "./withoutNulls.ts";
 
 type Content = { text: string; display: Display[] };
 
@@ -20,7 +21,7 @@ export function readContent(blocks: unknown, redactor: Redactor): Content {
 }
 
 function readBlock(raw: unknown): Content {
-  const block = ContentBlockSchema.safeParse(raw).data;
+  const block = ContentBlockSchema.safeParse(withoutNulls(raw)).data;
   switch (block?.type) {
     case "text":
       return { text: block.text, display: [] };

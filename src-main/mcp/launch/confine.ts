@@ -101,7 +101,7 @@ export async function confinementProblem(): Promise<Problem | undefined> {
   const { ok, errors } = await outputOf([...trial, "/bin/sh", "-c", ":"]);
   if (ok) return undefined;
   const mend = linux
-    ? "Let bubblewrap make user namespaces: on Ubuntu 24.04 and later with the AppArmor profile in docs/mcp.md, elsewhere with the sysctl user.max_user_namespaces."
+    ? "Let bubblewrap make user namespaces: on Ubuntu 24.04 and later by installing the .deb, or the AppArmor profile in docs/mcp.md, elsewhere with the sysctl user.max_user_namespaces."
     : "Start Deskhand outside any other sandbox.";
   return { cause: `The system refuses to confine servers: ${errors}`, remedy: `${mend} ${otherwise}` };
 }

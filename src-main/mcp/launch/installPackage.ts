@@ -8,9 +8,9 @@ import { ServerProblem } from "../ServerProblem.ts";
 import { ancestorsOf } from "./paths.ts";
 import type { PackageCommand } from "./readPackageCommand.ts";
 
-/** Runs one step with the network on, with `folder` as its home, and with no secrets and no granted folders. */
-export type RunInstaller = (step: {
-  command: string[];
+/** Runs the installer with the network on, with `folder` as its home, and with no secrets and no granted folders. */
+type RunInstaller = (step: {
+  args: string[];
   folder: string;
   reads: string[];
   env: Record<string, string>;
@@ -18,13 +18,13 @@ export type RunInstaller = (step: {
 
 /**
  * Installs once, apart from running, so that the server itself needs no network and starts offline.
- * `runtime` tells apart installations whose native parts may differ.
+ * Each `runtime`, the path of Node or uv, gets its own installation, since native parts may differ.
  */
 export async function installPackage(
   wanted: PackageCommand,
   runtime: string,
   run: RunInstaller,
-): Promise<{ program: string; folder: string }> {
+): Promise<{ command: string[]; folder: string }> {
   const { installer, packages, options } = wanted;
   const key = createHash("sha256")
     .update(JSON.stringify([installer, packages, options, runtime]))
@@ -45,9 +45,12 @@ export async function installPackage(
       if (!existsSync(link)) throw error;
     }
   }
-  if (installer === "uv") return { program: join(link, "bin", wanted.program ?? ""), folder: link };
+  if (installer === "uv") return { command: [join(link, "bin", wanted.program ?? "")], folder: link };
   const [name = ""] = Object.keys(readManifest(link).dependencies ?? {});
-  return { program: join(link, "node_modules", ".bin", wanted.program ?? defaultProgram(link, name)), folder: link };
+  const program = wanted.program ?? defaultProgram(link, name);
+  const modules = join(link, "node_modules");
+  // Node runs a folder by its package's main module.
+  return { command: program ? [join(modules, ".bin", program)] : [runtime, join(modules, name)], folder: link };
 }
 
 /** Like npx, prefers what a project at or above `cwd` has installed, unless a version is named. */
@@ -58,29 +61,25 @@ export function findLocalPackage(
   if (installer !== "npm" || !/^(@[\w.-]+\/)?\w[\w.-]*$/.test(name)) return undefined;
   for (const project of [cwd, ...ancestorsOf(cwd)]) {
     const installed = existsSync(join(project, "node_modules", name, "package.json"));
-    const path = join(project, "node_modules", ".bin", program ?? (installed ? defaultProgram(project, name) : name));
+    const path = join(
+      project,
+      "node_modules",
+      ".bin",
+      program ?? (installed ? defaultProgram(project, name) : undefined) ?? name,
+    );
     if (existsSync(path)) return path;
   }
   return undefined;
 }
 
 async function installWithNpm({ packages, options }: PackageCommand, folder: string, run: RunInstaller): Promise<void> {
-  const npm = [
-    "npm",
-    "--prefix",
-    folder,
-    "--cache",
-    join(folder, "cache"),
-    "--no-audit",
-    "--no-fund",
-    "--no-update-notifier",
-  ];
+  const npm = ["--prefix", folder, "--cache", join(folder, "cache"), "--no-audit", "--no-fund", "--no-update-notifier"];
   const settings = process.env.npm_config_userconfig ?? process.env.NPM_CONFIG_USERCONFIG ?? join(homedir(), ".npmrc");
   // The user's npm settings may hold a registry token, so the packages' own scripts run afterwards, without them.
   const install = [...npm, "--userconfig", settings, "--ignore-scripts", ...options, "install", "--", ...packages];
-  await run({ command: install, folder, reads: [settings], env: variablesLike(/^npm_config_(registry|cafile)$/i) });
+  await run({ args: install, folder, reads: [settings], env: variablesLike(/^npm_config_(registry|cafile)$/i) });
   if (readFileSync(join(folder, "node_modules", ".package-lock.json"), "utf8").includes('"hasInstallScript"')) {
-    await run({ command: [...npm, "rebuild"], folder, reads: [], env: {} });
+    await run({ args: [...npm, "rebuild"], folder, reads: [], env: {} });
   }
 }
 
@@ -93,7 +92,7 @@ function installWithUv({ packages, options }: PackageCommand, folder: string, ru
     UV_CACHE_DIR: join(folder, "cache"),
   };
   return run({
-    command: ["uv", "tool", "install", "--compile-bytecode", ...options, "--", ...packages],
+    args: ["tool", "install", "--compile-bytecode", ...options, "--", ...packages],
     folder,
     reads: [],
     env,
@@ -110,10 +109,10 @@ function readManifest(folder: string): { dependencies?: object; bin?: string | R
   return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 }
 
-function defaultProgram(project: string, name: string): string {
+function defaultProgram(project: string, name: string): string | undefined {
   const { bin = {} } = readManifest(join(project, "node_modules", name));
   if (typeof bin === "string" || basename(name) in bin) return basename(name);
   const [first] = Object.keys(bin);
-  if (first && new Set(Object.values(bin)).size === 1) return first;
-  throw new ServerProblem(`The package ${name} has no single program to run.`, `Name one: npx -y -p ${name} PROGRAM.`);
+  if (new Set(Object.values(bin)).size <= 1) return first;
+  throw new ServerProblem(`The package ${name} has several programs.`, `Name one: npx -y -p ${name} PROGRAM.`);
 }

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { ancestorsOf, isInside, kindOf, linksOn } from "./paths.ts";
 
@@ -19,8 +20,11 @@ export function interpreterOf(program: string): string | undefined {
 export function installationFiles(program: string): string[] {
   const hops = [program, ...linksOn(program).map(({ target }) => target), realpathSync(program)];
   const prefixes = hops.filter((hop) => basename(dirname(hop)) === "bin").map((hop) => dirname(dirname(hop)));
-  const parts = ["lib", "lib64", "libexec", "pyvenv.cfg", "ssl"];
-  return [program, ...prefixes.flatMap((prefix) => parts.map((part) => join(prefix, part)))];
+  const parts = ["lib", "lib64", "libexec", "pyvenv.cfg", "ssl/cacert.pem"];
+  return [
+    program,
+    ...prefixes.filter((prefix) => prefix !== homedir()).flatMap((prefix) => parts.map((part) => join(prefix, part))),
+  ];
 }
 
 /** Whether a folder is one program's own. One that holds any of the user's `places` is more than that. */

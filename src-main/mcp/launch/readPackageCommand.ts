@@ -26,7 +26,7 @@ const launchers = {
   },
 } as const;
 
-/** Undefined for any other command, and for options that are not known here: those lines run as they are written. */
+/** Undefined for any other command, a local package or an unknown option: those lines run as they are written. */
 export function readPackageCommand(command: string, words: string[]): PackageCommand | undefined {
   const name = basename(command);
   if (name !== "npx" && name !== "uvx") return undefined;
@@ -42,7 +42,7 @@ export function readPackageCommand(command: string, words: string[]): PackageCom
     else if (!ignored.test(flag)) return undefined;
   }
   const [target, ...args] = rest;
-  if (!target) return undefined;
+  if (!target || [target, ...packages].some((spec) => /^([./]|file:)/.test(spec))) return undefined;
   if (packages.length) return { installer, packages, options, program: target, args };
   return {
     installer,
