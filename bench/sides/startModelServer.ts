@@ -19,7 +19,11 @@ export async function startModelServer(side: Side, options: Options, folders: Fo
   const running = startProcess(
     [...command, "--model", need(options, "model"), "--host", "127.0.0.1", "--port", `${port}`],
     join(folders.logs, `${side}-server.log`),
-    { env: { DESKHAND_DATA_DIR: folders.deskhandData, DESKHAND_API_KEY: apiKey, LLAMA_API_KEY: apiKey } },
+    {
+      env: { DESKHAND_DATA_DIR: folders.deskhandData, DESKHAND_API_KEY: apiKey, LLAMA_API_KEY: apiKey },
+      // The peer has nothing to save, and after SIGTERM it would first finish its prompt.
+      stopBy: side === "peer" ? "SIGKILL" : undefined,
+    },
   );
   running.output.resume();
   const client = new OpenAI({ baseURL: `http://127.0.0.1:${port}/v1`, apiKey, maxRetries: 0 });

@@ -18,11 +18,11 @@ export type Running = {
 export function startProcess(
   [command = "", ...args]: string[],
   log: string,
-  { env, stopBy }: { env?: NodeJS.ProcessEnv; stopBy?: "input" } = {},
+  { env, stopBy }: { env?: NodeJS.ProcessEnv; stopBy?: "input" | "SIGKILL" } = {},
 ): Running {
   const child = spawn(command, args, { env: { ...process.env, ...env } });
   const ended = once(child, "exit").catch(() => {});
-  const kill = (): void => void child.kill();
+  const kill = (): void => void child.kill(stopBy === "SIGKILL" ? stopBy : "SIGTERM");
   process.once("exit", kill);
   child.stderr.pipe(createWriteStream(log, { flags: "a" }));
   child.stdin.on("error", () => {});
