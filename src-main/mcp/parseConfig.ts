@@ -60,8 +60,9 @@ export function parseServerConfigs(json: string, { trusted }: { trusted: boolean
 
 function readJson(json: string): unknown {
   if (json.length > maxCharacters) throw new Error("A server list can hold at most 1,000,000 characters.");
-  // People often copy `"name": {...}` without the braces around it.
-  const source = json.trimStart().startsWith('"') ? `{${json.trim()}\n}` : json.replace(/^\uFEFF/, "");
+  // People copy from instructions: with the code fence, or `"name": {...}` without the braces around it.
+  const pasted = json.replace(/^\uFEFF|^ *```\w*/gm, "");
+  const source = pasted.trimStart().startsWith('"') ? `{${pasted}\n}` : pasted;
   const options = { allowTrailingComma: true };
   const keys: Set<string>[] = [];
   const fail = (line: number, reason: string): never => {

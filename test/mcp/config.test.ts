@@ -22,6 +22,7 @@ test.each(
     "comments, trailing commas and a BOM": `\uFEFF// mine\r\n{"mcpServers": {/* one */ "notes": ${entry},},}`,
     "VS Code's key": `{"inputs": [], "servers": {"notes": ${entry}}}`,
     "VS Code's settings": `{"editor.fontSize": 12, "mcp": {"servers": {"notes": ${entry}}}}`,
+    "a code fence": `\`\`\`json\n${entry}\n\`\`\`\n`,
     "a bare entry": entry,
     "a named entry": `{"notes": ${entry}}`,
     "an entry without its braces": `"notes": ${entry},`,

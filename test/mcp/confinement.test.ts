@@ -96,6 +96,11 @@ test("an entry that is added in the window gains no files by naming them", async
   expect(host.status().warnings[0]).toContain(named);
 });
 
+test("the app's own runtime can be a server's command", async () => {
+  const host = await startHost({ test: { command: process.execPath, args: [testServer] } });
+  expect((await host.call("whoami")).text).toBe("nobody");
+});
+
 test("a server's variables arrive as written, and the app's own do not", async () => {
   withEnv({ OPENAI_API_KEY: "the-app's-own" });
   const env = { "ODD-NAME": 'it\'s $(a) `b` \\ "c"\n天氣', EMPTY: "" };

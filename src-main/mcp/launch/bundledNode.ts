@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { cacheFolder } from "../../platform/folders.ts";
 import { isProgram } from "./findProgram.ts";
+import { installationFiles } from "./programFiles.ts";
 import { shellWord } from "./spawnTethered.ts";
 
 /** A folder for the PATH whose `node` and `npm` run on the app's own runtime, and the files that they need. */
@@ -23,8 +24,5 @@ export async function bundledNode(): Promise<{ folder: string; files: string[] }
     const path = join(folder, name);
     if (!isProgram(path)) await writeFileAtomic(path, `#!/bin/sh\n${command} "$@"\n`, { mode: 0o755 });
   }
-  const app =
-    process.execPath.match(/^.*\.app(?=\/)/)?.[0] ??
-    (process.versions.electron ? dirname(process.execPath) : process.execPath);
-  return { folder, files: [folder, app, npm] };
+  return { folder, files: [folder, npm, ...installationFiles(process.execPath)] };
 }

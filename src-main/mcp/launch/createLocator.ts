@@ -27,6 +27,8 @@ export async function createLocator(transport: Stdio, search: Search, setting: L
   const variables: Record<string, string> = {};
 
   async function locate(name: string, depth: number): Promise<string> {
+    // Named directly, the app's runtime would open a window.
+    if (name === process.execPath) return locate(join(own.folder, "node"), depth);
     const isPath = name.includes("/");
     const program = isPath ? resolve(search.cwd, name) : await findProgram(name, path);
     if (!program || !isProgram(program)) throw missingProgram(name, program, searched);

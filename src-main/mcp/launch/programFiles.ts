@@ -18,13 +18,16 @@ export function interpreterOf(program: string): string | undefined {
 
 /** A program, and the libraries of each installation that leads to it: a Node in the home folder, a Python venv. */
 export function installationFiles(program: string): string[] {
-  const hops = [program, ...linksOn(program).map(({ target }) => target), realpathSync(program)];
+  const real = realpathSync(program);
+  const hops = [program, ...linksOn(program).map(({ target }) => target), real];
   const prefixes = hops.filter((hop) => basename(dirname(hop)) === "bin").map((hop) => dirname(dirname(hop)));
   const parts = ["lib", "lib64", "libexec", "pyvenv.cfg", "ssl/cacert.pem"];
-  return [
-    program,
-    ...prefixes.filter((prefix) => prefix !== homedir()).flatMap((prefix) => parts.map((part) => join(prefix, part))),
-  ];
+  const libraries = prefixes
+    .filter((prefix) => prefix !== homedir())
+    .flatMap((prefix) => parts.map((part) => join(prefix, part)));
+  // Electron and Chrome keep their parts beside the program, or in its bundle.
+  const bundle = /^.*\.app(?=\/)/.exec(real)?.[0] ?? (kindOf(join(dirname(real), "icudtl.dat")) && dirname(real));
+  return [program, ...libraries, ...(bundle ? [bundle] : [])];
 }
 
 /** Whether a folder is one program's own. One that holds any of the user's `places` is more than that. */
