@@ -22,6 +22,7 @@ export default defineConfig({
   renderer: {
     root: "src-renderer",
     plugins: [react()],
-    build: { minify: true, rollupOptions: { input: "src-renderer/index.html" } },
+    // The page is read from disk, so its size costs no download.
+    build: { minify: true, chunkSizeWarningLimit: 2000, rollupOptions: { input: "src-renderer/index.html" } },
   },
 });

@@ -16,7 +16,7 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 
 async function ask(prompt: string, decision: "approve" | "deny"): Promise<{ text: string; approvals: number }> {
   const child = spawn(command, ["run", "--json", "--model", model, "--folder", folder, prompt], {
-    env: { ...process.env, DESKHAND_DATA_DIR: join(scratch, "data") },
+    env: { DESKHAND_DATA_DIR: join(scratch, "data"), ...process.env },
     stdio: ["pipe", "pipe", "inherit"],
   });
   const closed = once(child, "close");

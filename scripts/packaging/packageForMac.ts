@@ -28,6 +28,7 @@ export async function packageForMac({ work, output, fast }: Build): Promise<void
     appBundleId: "app.deskhand",
     appCategoryType: "public.app-category.productivity",
     icon,
+    extendInfo: { LSEnvironment: { NODE_USE_SYSTEM_CA: "1" } },
     extraResource: join(work, "bin"),
     asar: false,
     prune: false,

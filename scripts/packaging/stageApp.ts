@@ -8,7 +8,9 @@ const llama = platform === "darwin" ? `mac-${arch}(-metal)?` : `linux-${arch}(-v
 
 const leftOut = [
   // The installer brings Electron itself, and so needs nothing that downloads it.
-  /^node_modules\/(electron$|@electron|@types\/)/,
+  /^node_modules\/(electron$|@electron)/,
+  // Optional companions that Deskhand never loads: types, the compiler, and the canvas that would draw PDF pages.
+  /^node_modules\/(@types\/|@?typescript|@napi-rs\/canvas)/,
   new RegExp(`/@node-llama-cpp/(?!${llama}(/|$))`),
   new RegExp(`/better-sqlite3/(deps|src|prebuilds/(?!${platform}-${arch}\\.))`),
   /-musl$/,

@@ -5,6 +5,7 @@ import { join } from "node:path";
 export function writeCommand(resources: string, executable: string): void {
   const script = `#!/bin/sh
 resources=$(dirname "$(dirname "$(readlink -f "$0")")")
+export NODE_USE_SYSTEM_CA=1
 ELECTRON_RUN_AS_NODE=1 exec "$resources/${executable}" "$resources/app/out/main/cli.js" "$@"
 `;
   mkdirSync(join(resources, "bin"));
