@@ -26,7 +26,7 @@ const painted = (condition: string): string => `new Promise((resolve) => {
 
 /** From the start of the process until a message can be typed. */
 async function timeStart(entry?: string): Promise<number> {
-  const { app, page } = await launchApp(home, entry);
+  const { app, page } = await launchApp(home, { entry });
   await page.waitForLoadState("domcontentloaded");
   const usableAt = await page.evaluate<number>(`${painted('document.querySelector("textarea")')}.then(Date.now)`);
   const startedAt = await app.evaluate(() => performance.timeOrigin);

@@ -40,6 +40,7 @@ export function ToolChoicePicker(): ReactNode {
         </Choice>
       ))}
       <hr />
+      <small>Or make it call this tool</small>
       <PinnableTools pinned={typeof toolChoice === "object" ? toolChoice.name : undefined} />
     </Popover>
   );

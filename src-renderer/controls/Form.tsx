@@ -13,6 +13,8 @@ type Props = {
   children?: ReactNode;
 };
 
+const reveal = (element: Element | null): void => void element?.scrollIntoView({ block: "nearest" });
+
 export function Form({
   submit,
   tone = "primary",
@@ -40,7 +42,11 @@ export function Form({
   return (
     <form className="stack" onSubmit={send}>
       {children}
-      {error && <Callout tone="error">{error}</Callout>}
+      {error && (
+        <div className="failure" ref={reveal}>
+          <Callout tone="error">{error}</Callout>
+        </div>
+      )}
       <div className="actions">
         {otherActions}
         {onCancel && (

@@ -74,9 +74,7 @@ export function Sidebar(): ReactNode {
           </section>
         ))}
         {rows.length === 0 && (
-          <p className="empty">
-            {query ? "Nothing matches. Try fewer words." : "Your conversations will appear here."}
-          </p>
+          <p className="empty">{query ? "Nothing matches. Try fewer words." : "No conversations yet."}</p>
         )}
       </div>
       <Choice icon={Settings} note={shortcut(",")} onClick={() => setState({ screen: "models" })}>

@@ -23,7 +23,7 @@ export function ModelDownload({ uri, name = uri, note, bytes, licence, fits, isP
     </span>
   ) : (
     <>
-      {[bytes && formatBytes(bytes), licence, note].filter(Boolean).join(" · ")}
+      {note}
       {state === "failed" && (
         <p className="bad" role="alert">
           {reason}
@@ -32,7 +32,15 @@ export function ModelDownload({ uri, name = uri, note, bytes, licence, fits, isP
     </>
   );
   return (
-    <Entry icon={Download} title={name} detail={detail}>
+    <Entry
+      icon={Download}
+      title={
+        <>
+          {name} <small>{bytes && `${formatBytes(bytes)} · ${licence}`}</small>
+        </>
+      }
+      detail={detail}
+    >
       {fits === false && <span className="badge caution">Too large for this machine</span>}
       <button
         type="button"

@@ -11,10 +11,12 @@ type Access = ServerConfig["access"];
 
 export function AccessFields({
   access,
+  hasAllGrants,
   problem,
   onChange,
 }: {
   access: Access;
+  hasAllGrants: boolean;
   problem?: Problem;
   onChange(access: Access): void;
 }): ReactNode {
@@ -52,7 +54,8 @@ export function AccessFields({
               <Switch
                 key={path}
                 label={`Read ${path}`}
-                isOn={access.folders.includes(path)}
+                isOn={access.folders.includes(path) || hasAllGrants}
+                isDisabled={hasAllGrants && !access.folders.includes(path)}
                 onChange={(isOn) => setFolder(path, isOn)}
               />
             ))}

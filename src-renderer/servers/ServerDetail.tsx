@@ -14,7 +14,7 @@ import { Visible } from "../controls/Visible.tsx";
 import { invoke } from "../state/invoke.ts";
 import { showDialog } from "../state/store.ts";
 import { useCommand } from "../state/useCommand.ts";
-import { commandOf } from "./describeServer.ts";
+import { commandOf, describeFileAccess } from "./describeServer.ts";
 import { ServerDialog } from "./ServerDialog.tsx";
 import { ServerState } from "./ServerState.tsx";
 import { ToolRow } from "./ToolRow.tsx";
@@ -23,9 +23,7 @@ type Props = { server: ServerStatus; environment: ServerEnvironment; onRenamed(n
 
 export function ServerDetail({ server, environment, onRenamed }: Props): ReactNode {
   const { config, state, problem, warnings, tools, prompts, resources, confinement } = server;
-  const { access } = config;
   const target = { server: config.name };
-  const isConfined = confinement === "confined";
   const remove = (): void =>
     showDialog(
       <Dialog title={`Remove “${config.name}”?`}>
@@ -61,14 +59,8 @@ export function ServerDetail({ server, environment, onRenamed }: Props): ReactNo
                   <Visible text={commandOf(config)} />
                 </code>
               ),
-              Files:
-                confinement === "unconfined"
-                  ? "All of yours"
-                  : isConfined &&
-                    (access.folders.length > 0
-                      ? `${access.folders.join(", ")} (${access.write ? "read and write" : "read only"})`
-                      : "None of yours"),
-              Network: isConfined && !access.network ? "Off" : "On",
+              Files: describeFileAccess(server),
+              Network: confinement === "confined" && !config.access.network ? "Off" : "On",
               Prompts: prompts.length > 0 && `${prompts.length}, after / in a message`,
               Resources: resources.length > 0 && `${resources.length}, after @ in a message`,
             }}

@@ -6,7 +6,7 @@ import { Form } from "../controls/Form.tsx";
 import { Visible } from "../controls/Visible.tsx";
 import { invoke } from "../state/invoke.ts";
 import { AccessFields } from "./AccessFields.tsx";
-import { commandOf } from "./describeServer.ts";
+import { commandOf, readsAllGrants } from "./describeServer.ts";
 import { TransportFields } from "./TransportFields.tsx";
 
 type Props = { initial: ServerConfig; environment: ServerEnvironment; isSaved?: boolean; onSaved?(name: string): void };
@@ -59,6 +59,7 @@ export function ServerDialog({ initial, environment, isSaved, onSaved }: Props):
             )}
             <AccessFields
               access={access}
+              hasAllGrants={readsAllGrants(config)}
               problem={environment.confinementProblem}
               onChange={(access) => change({ access })}
             />

@@ -73,7 +73,7 @@ export function ServersPage(): ReactNode {
                 title={<Visible text={config.name} />}
                 detail={
                   problem ? (
-                    <span className="bad">{problem.cause}</span>
+                    <span className="bad clip">{problem.cause}</span>
                   ) : (
                     <span className="clip">{commandOf(config)}</span>
                   )

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { ServerConfig } from "../../src-main/protocol/servers.ts";
 import { Field } from "../controls/Field.tsx";
 import { PairFields } from "./PairFields.tsx";
+import { SignInFields } from "./SignInFields.tsx";
 
 type Transport = ServerConfig["transport"];
 
@@ -75,13 +76,16 @@ export function TransportFields({
           />
         </>
       ) : (
-        <PairFields
-          key="headers"
-          noun="header"
-          legend="Headers"
-          initial={transport.headers}
-          onChange={(headers) => onChange({ ...transport, headers })}
-        />
+        <>
+          <PairFields
+            key="headers"
+            noun="header"
+            legend="Headers"
+            initial={transport.headers}
+            onChange={(headers) => onChange({ ...transport, headers })}
+          />
+          <SignInFields oauth={transport.oauth} onChange={(oauth) => onChange({ ...transport, oauth })} />
+        </>
       )}
     </>
   );

@@ -19,12 +19,19 @@ export function Transcript(): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [isAtEnd, setAtEnd] = useState(true);
-  const scroll = useRef({ follows: true, top: 0, isLoading: false, firstRow: rows[0]?.id }).current;
+  const scroll = useRef({ follows: true, wasTouched: false, top: 0, isLoading: false, firstRow: rows[0]?.id }).current;
   const hasGrownAtTop = scroll.firstRow !== undefined && scroll.firstRow !== rows[0]?.id;
 
+  const keepAtEnd = (): void => {
+    if (scroll.follows) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  };
+  const onInput = (): void => {
+    scroll.wasTouched = true;
+  };
   const goToEnd = (): void => {
     scroll.follows = true;
-    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+    scroll.wasTouched = false;
+    keepAtEnd();
   };
   const lastRequest = rows.findLast(({ kind }) => kind === "user")?.id;
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new request brings the end into view
@@ -34,14 +41,17 @@ export function Transcript(): ReactNode {
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: it reads only refs
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => scroll.follows && goToEnd());
+    const observer = new ResizeObserver(keepAtEnd);
     for (const { current } of [scroller, content]) if (current) observer.observe(current);
     return () => observer.disconnect();
   }, []);
 
   const onScroll = async ({ scrollTop, scrollHeight, clientHeight }: HTMLElement): Promise<void> => {
-    const isNearEnd = scrollHeight - scrollTop - clientHeight < 24;
-    if (isNearEnd || scrollTop < scroll.top) scroll.follows = isNearEnd;
+    const distanceToEnd = scrollHeight - scrollTop - clientHeight;
+    // Measuring rows moves the scroll position too, so only the user's own input ends the following.
+    if (distanceToEnd < 2) scroll.follows = true;
+    else if (scroll.wasTouched && scrollTop < scroll.top) scroll.follows = false;
+    else keepAtEnd();
     scroll.top = scrollTop;
     setAtEnd(scroll.follows);
     if (!page?.hasEarlier || scroll.isLoading || scrollTop > clientHeight) return;
@@ -58,6 +68,10 @@ export function Transcript(): ReactNode {
         ref={scroller}
         aria-label="Transcript"
         onScroll={({ currentTarget }) => onScroll(currentTarget)}
+        onWheel={onInput}
+        onKeyDown={onInput}
+        onPointerDown={onInput}
+        onFocus={onInput}
         onClickCapture={({ target }) => {
           // What the user unfolds stays where it is.
           if ((target as Element).closest("details:not([open]) > summary")) scroll.follows = false;

@@ -12,8 +12,8 @@ async function openDesk() {
   const folder = join(home, "work");
   mkdirSync(folder);
   const pageErrors = [];
-  const launch = async () => {
-    const launched = await launchApp(home);
+  const launch = async (env = {}) => {
+    const launched = await launchApp(home, { env });
     launched.page.setDefaultTimeout(30_000);
     launched.page.on("pageerror", (error) => pageErrors.push(error.message));
     await launched.page.getByRole("main").waitFor();
@@ -83,11 +83,11 @@ async function openDesk() {
       }
     },
 
-    async restart({ kill = false } = {}) {
+    async restart({ kill = false, env = {} } = {}) {
       const child = desk.app.process();
       if (kill) await Promise.all([once(child, "exit"), child.kill("SIGKILL")]);
       else await desk.app.close();
-      Object.assign(desk, await launch());
+      Object.assign(desk, await launch(env));
     },
   };
   return desk;

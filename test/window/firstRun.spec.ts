@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { test } from "./desk.ts";
@@ -43,6 +45,44 @@ test("a new user picks an endpoint and the sample folder, and every settings pag
   await desk.checkScreen("empty");
   await desk.ask("Hello", { text: "Hello to you." });
   await expect(desk.transcript()).toContainText("Hello to you.");
+});
+
+test("the first run offers models on disk, and downloads with progress, cancel and resume", async ({ desk }) => {
+  const file = Buffer.concat([Buffer.from("GGUF"), Buffer.alloc(6e6 - 4)]);
+  const listing = [
+    {
+      type: "file",
+      path: "tiny-Q4_K_M.gguf",
+      size: 6e6,
+      lfs: { oid: createHash("sha256").update(file).digest("hex") },
+    },
+  ];
+  const hub = createServer(({ url, headers }, response) => {
+    const start = Number(/\d+/.exec(headers.range)?.[0] ?? 0);
+    if (!url.includes("Qwen")) response.writeHead(404).end();
+else if (url.includes("/tree/")) response.end(JSON.stringify(listing));
+    else if (start > 0) response.writeHead(206).end(file.subarray(start));
+    else response.write(file.subarray(0, 2e6));
+  });
+  await once(hub.listen(0, "127.0.0.1"), "listening");
+  const studio = join(desk.home, ".lmstudio/models/maker/found-GGUF");
+  mkdirSync(studio, { recursive: true });
+  writeFileSync(join(studio, "found-Q4_K_M.gguf"), file);
+  try {
+    await desk.restart({ env: { HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` } });
+    await expect(desk.button(/^Use .*found/)).toBeVisible();
+    await desk.button(/^Download/).click();
+    await expect(desk.page.getByRole("progressbar")).not.toHaveAttribute("value", "0");
+    await desk.checkScreen("welcome-download");
+    await desk.button(/^Cancel/).click();
+    await desk.button(/^Resume/).click();
+    // It has arrived whole and is chosen, but holds no weights.
+    await expect(desk.page.getByRole("alert")).toContainText("tiny-Q4_K_M", { timeout: 120_000 });
+    expect(readFileSync((await desk.invoke("app.snapshot")).value.model.choice.path).equals(file)).toBe(true);
+    await desk.checkScreen("welcome-failed");
+  } finally {
+    hub.close().closeAllConnections();
+  }
 });
 
 test("a model that is not on this machine is marked so", async ({ desk }) => {

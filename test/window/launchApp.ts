@@ -12,7 +12,11 @@ export function environmentFor(home: string): Record<string, string> {
 }
 
 /** Starts the built app. Tests run on Electron's own Node, so this process's binary is the one to start. */
-export async function launchApp(home: string, entry = repository) {
-  const app = await _electron.launch({ executablePath: process.execPath, args: [entry], env: environmentFor(home) });
+export async function launchApp(home: string, { entry = repository, env = {} } = {}) {
+  const app = await _electron.launch({
+    executablePath: process.execPath,
+    args: [entry],
+    env: { ...environmentFor(home), ...env },
+  });
   return { app, page: await app.firstWindow() };
 }

@@ -77,6 +77,13 @@ test("an imported server is shown before it runs, and its failure has a cause an
   await expect(page.getByLabel("Personal access token")).toBeVisible();
   await desk.checkScreen("server-preset");
   await desk.button("Cancel").click();
+  await desk.button("Fill in a form instead…").click();
+  await page.getByLabel("Kind").selectOption("Streamable HTTP");
+  await desk.button("Add a header").click();
+  await page.getByText("Sign-in details").click();
+  await expect(page.getByLabel("Client ID")).toBeVisible();
+  await desk.checkScreen("server-remote");
+  await desk.button("Cancel").click();
   await desk.button("Add notes").click();
   await expect(page.getByRole("switch", { name: /^Confine it/ })).toBeChecked();
   expect((await desk.invoke("app.snapshot")).value.servers).toEqual([]);
