@@ -45,7 +45,8 @@ export function openTerminal(): Terminal {
     const isPrompting = input.terminal && isOpen && input.getPrompt() !== "";
     if (isPrompting) stdout.write("\r\x1b[K");
     endLine();
-    write(`${text}\n`, style);
+    write(text, style);
+    write("\n");
     if (isPrompting) input.prompt(true);
   }
 

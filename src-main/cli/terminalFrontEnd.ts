@@ -56,10 +56,8 @@ export function terminalFrontEnd(invoke: Invoke): FrontEnd {
     onDone({ outcome, reason, changes, irreversible, conversation: id }) {
       for (const change of changes) terminal.line(markHiddenInLine(change), "green");
       for (const title of irreversible) terminal.line(`Cannot be undone: ${markHiddenInLine(title)}`, "dim");
-      terminal.line(
-        changes.length > 0 ? `To revert: deskhand undo ${id}` : `No file changed. Conversation ${id}`,
-        "dim",
-      );
+      const ending = irreversible.length > 0 ? "Conversation" : "Nothing changed. Conversation";
+      if (id) terminal.line(`${changes.length > 0 ? "To revert: deskhand undo" : ending} ${id}`, "dim");
       if (outcome !== "completed") console.error(markHiddenInLine(`The turn ${outcome}. ${reason ?? ""}`));
       conversation = undefined;
     },

@@ -4,7 +4,10 @@ import type { Answer, AnsweredApproval, Approval } from "../protocol/permissions
 export type ApprovalRequest = Omit<Approval, "id">;
 
 export type WaitingApprovals = {
-  /** Questions asked in the same tick are announced together. An abort withdraws the question: there is no answer. */
+  /**
+   * Questions asked in the same tick are announced together. An abort withdraws the question: there is no answer.
+   * Rejects when the answer cannot be recorded.
+   */
   ask(request: ApprovalRequest, signal: AbortSignal): Promise<Answer | undefined>;
   /** Throws unless the question is still waiting, so an answer is good once. */
   answer(id: string, answer: Answer): void;
@@ -24,34 +27,29 @@ export function waitingApprovals(emit: Emit, record: (answered: AnsweredApproval
     async ask(request, signal) {
       if (signal.aborted) return undefined;
       const approval = { id: crypto.randomUUID(), ...request };
-      const { promise, resolve } = Promise.withResolvers<Answer | undefined>();
-      const withdraw = (): void => settle();
-      function settle(answer?: Answer): void {
-        signal.removeEventListener("abort", withdraw);
-        waiting.delete(approval.id);
-        emit({ type: "approval.resolved", id: approval.id });
-        resolve(answer);
-      }
-      signal.addEventListener("abort", withdraw);
-      waiting.set(approval.id, { approval, settle });
-      unannounced.push(approval);
-      queueMicrotask(announce);
-      return promise;
+      const answer = await new Promise<Answer | undefined>((resolve) => {
+        const withdraw = (): void => settle();
+        function settle(given?: Answer): void {
+          signal.removeEventListener("abort", withdraw);
+          waiting.delete(approval.id);
+          emit({ type: "approval.resolved", id: approval.id });
+          resolve(given);
+        }
+        signal.addEventListener("abort", withdraw);
+        waiting.set(approval.id, { approval, settle });
+        unannounced.push(approval);
+        queueMicrotask(announce);
+      });
+      if (!answer) return undefined;
+      const { conversation, tool, server, preview } = request;
+      const note = answer.decision === "deny" ? answer.note : undefined;
+      const { decision } = answer;
+      record({ conversation, tool, server, title: preview.title, decision, note, answeredAt: Date.now() });
+      return answer;
     },
     answer(id, answer) {
       const question = waiting.get(id);
       if (!question) throw new Error("This question is no longer waiting for an answer.");
-      const { conversation, tool, server, preview } = question.approval;
-      const note = answer.decision === "deny" ? answer.note : undefined;
-      record({
-        conversation,
-        tool,
-        server,
-        title: preview.title,
-        decision: answer.decision,
-        note,
-        answeredAt: Date.now(),
-      });
       question.settle(answer);
     },
     list: () => [...waiting.values()].map(({ approval }) => approval),

@@ -39,7 +39,7 @@ export function askBeforeSending(
     );
     if (answer?.decision === "approve") return store.permissions.recordConsent(conversation, destination);
     if (answer) onRefused(`You chose not to send this conversation to ${destination}. Choose a local model to go on.`);
-    signal.throwIfAborted();
+    throw new Error("The conversation was not sent.");
   }
 
   // There is no `prepare`: it would send what the user has not yet sent.

@@ -30,7 +30,7 @@ function paragraphsOf(item: Item): string[] {
 function recordLines({ outcome, reason, changes, irreversible, undone }: RecordItem): string[] {
   return [
     ...(outcome === "completed" ? [] : [`Turn ${outcome}. ${reason ?? ""}`.trim()]),
-    ...(changes.length > 0 ? changes : ["No file was changed."]),
+    ...(changes.length + irreversible.length > 0 ? changes : ["Nothing was changed."]),
     ...irreversible.map((title) => `Cannot be undone: ${title}`),
     ...(undone ? ["The file changes were undone."] : []),
   ];

@@ -15,6 +15,14 @@ export function conversationHandlers(
     return conversation;
   }
 
+  function recoverIfPossible(): void {
+    try {
+      turns.recover();
+    } catch {
+      // On a full disk a conversation can still be read, as it was left.
+    }
+  }
+
   function branch(id: string, turn: string): Conversation {
     const original = conversations.get(id);
     const history = items.all(id);
@@ -44,7 +52,7 @@ export function conversationHandlers(
       return [...hits.values()];
     },
     "conversations.open": ({ conversation, before }) => {
-      turns.recover();
+      recoverIfPossible();
       const page = items.page(conversation, before);
       const live = turns.running.get(conversation)?.transcript;
       return {
@@ -65,7 +73,7 @@ export function conversationHandlers(
       emit({ type: "conversation.deleted", conversation });
     },
     "conversations.export": ({ conversation, format }) => {
-      turns.recover();
+      recoverIfPossible();
       const whole = { conversation: conversations.get(conversation), items: items.all(conversation) };
       return format === "json"
         ? JSON.stringify(whole, null, 2)

@@ -25,7 +25,10 @@ export type Turns = {
   running: ReadonlyMap<string, Running>;
 };
 
-const crashed: Ending = { outcome: "interrupted", reason: "Deskhand ended during this turn. Nothing was run again." };
+const crashed: Ending = {
+  outcome: "interrupted",
+  reason: "Deskhand ended, or could not save, during this turn. Nothing was run again.",
+};
 
 export function openTurns(parts: Parts): Turns {
   const { store, emit, models } = parts;

@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { listen } from "../support/listen.ts";
 import { filesIn, scratchFolder } from "../support/scratchFolder.ts";
@@ -117,6 +118,20 @@ test("an answer is good once", async () => {
   const { approvals, statuses } = await turn("Go", deny);
   await expect(invoke("approvals.answer", { id: approvals[0].id, answer: approve() })).rejects.toThrow(/no longer/);
   expect(statuses).toEqual(["denied"]);
+});
+
+test("a write that cannot be recorded does not run, and the conversation goes on afterwards", async () => {
+  const { turn, folder, dataFolder, invoke } = await oneStep([write("a.txt"), write("b.txt")]);
+  const database = new Sqlite(join(dataFolder, "deskhand.db"));
+  const failed = await turn("Go", (_, index) => {
+    if (index > 0) return;
+    database.exec("CREATE TRIGGER jam BEFORE UPDATE ON items BEGIN SELECT RAISE(ABORT, 'jammed'); END");
+    return approve();
+  });
+  expect([failed.statuses, filesIn(folder)]).toEqual([["waiting", "waiting"], {}]);
+  expect(await invoke("app.snapshot", {})).toMatchObject({ approvals: [], running: [] });
+  database.exec("DROP TRIGGER jam").close();
+  expect((await turn("Hi")).record.outcome).toBe("completed");
 });
 
 test("Stop withdraws every question and gives each call one result", async () => {

@@ -27,8 +27,10 @@ export async function testWorkstation({ files = {}, script = [], remote = false,
     const rounds = [];
     const ended = Promise.withResolvers();
     let asked = 0;
+    let hasStarted = false;
     const unsubscribe = subscribe(async (event) => {
-      if (event.type === "turn.ended" && event.conversation === id) ended.resolve();
+      hasStarted ||= event.type === "turn.started";
+      if (event.type === "turn.ended" && event.conversation === id && hasStarted) ended.resolve();
       if (event.type !== "approvals.asked") return;
       rounds.push(event.approvals);
       try {

@@ -8,7 +8,7 @@ import { openWorkstation } from "../../src-main/workstation/openWorkstation.ts";
 import { filesIn, scratchFolder } from "../support/scratchFolder.ts";
 import { scriptedModel } from "../support/scriptedModel.ts";
 
-const killsPerPhase = Number(process.env.DESKHAND_TEST_KILLS ?? 200) / 5;
+const killsByPhase = { migration: 30, streaming: 30, approval: 40, writing: 50, undo: 50 };
 const before = { "big.txt": "old".repeat(200_000), "from.txt": "moved", "gone.txt": "deleted" };
 const after = { "big.txt": "new".repeat(200_000), "made/here.txt": "made".repeat(1000), "to.txt": "moved" };
 
@@ -83,14 +83,15 @@ async function checkAftermath({ dataFolder, folder, reports }) {
   }
 }
 
-test.for(["migration", "streaming", "approval", "writing", "undo"])(
-  "D12: killed during %s, nothing completed is lost, nothing replays and no file is half-written",
+test.for(Object.entries(killsByPhase))(
+  "D12: killed during %s, %i times, nothing completed is lost, nothing replays and no file is half-written",
   { timeout: 900_000 },
-  async (phase) => {
+  async ([phase, kills]) => {
     const compileCache = scratchFolder();
     const { points } = runVictim(compileCache).reports.at(-1);
-    const size = { minLength: killsPerPhase, maxLength: killsPerPhase };
-    const distinct = fc.noBias(fc.uniqueArray(fc.integer({ min: 1, max: points[phase] }), size));
+    const size = { minLength: kills, maxLength: kills };
+    const all = Array.from({ length: points[phase] }, (_, index) => index + 1);
+    const distinct = fc.noBias(fc.shuffledSubarray(all, size));
     const statuses = [];
     for (const point of fc.sample(distinct, { seed: 8, numRuns: 1 })[0]) {
       const items = await checkAftermath(runVictim(compileCache, phase, point)).catch((error) => {
