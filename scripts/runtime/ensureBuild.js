@@ -1,33 +1,40 @@
-import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ensure, isCheckout, root, run, say } from "./steps.js";
+import { ensure, isCheckout, needWritablePackage, root, run, say } from "./steps.js";
 
-const stamp = join(root, "out", ".built");
+const stamp = join(root, "out", "built-from");
 const installedLock = join(root, "node_modules", ".package-lock.json");
 const sources = ["src-main", "src-preload", "src-renderer", "electron.vite.config.ts", "package.json"];
 
 /**
- * Brings a checkout's packages and its `out` folder up to date.
+ * Brings the packages and the `out` folder up to date. An installed package that came unbuilt is built here too, and
+ * not in a `prepare` script: with one, `npm install -g` of a git URL links npm's temporary clone over the install.
  * @returns {Promise<void>}
  */
 export async function ensureBuild() {
-  if (!isCheckout) return;
-  await ensure("packages", hasPackages, () => {
-    say("installing packages");
-    // Under `npm install -g`, npm hands its own global settings down to this process.
-    const local = ["--global=false", "--location=project", `--prefix=${root}`, "--include=dev", "--ignore-scripts"];
-    // The npm among the packages cannot be the one that replaces them.
-    const PATH = process.env.PATH?.replaceAll(`${join(root, "node_modules", ".bin")}:`, "");
-    const command = existsSync(installedLock) ? ["install", "--no-save"] : ["ci"];
-    run("npm", [...command, ...local, "--loglevel=error"], { env: { ...process.env, PATH } });
-  });
-  await ensure("build", isBuilt, () => {
-    say("building");
-    const started = new Date();
-    run(process.execPath, ["node_modules/electron-vite/bin/electron-vite.js", "build", "--logLevel=warn"]);
-    writeFileSync(stamp, "");
-    utimesSync(stamp, started, started);
-  });
+  if (isCheckout) await ensure("packages", hasPackages, installPackages);
+  await ensure(
+    "build",
+    () => existsSync(stamp) && readFileSync(stamp, "utf8") === fingerprint(),
+    () => {
+      if (!isCheckout) installPackages();
+      say("building");
+      const builtFrom = fingerprint();
+      run(process.execPath, ["node_modules/electron-vite/bin/electron-vite.js", "build", "--logLevel=warn"]);
+      writeFileSync(stamp, builtFrom);
+    },
+  );
+}
+
+/** @returns {void} */
+function installPackages() {
+  needWritablePackage();
+  say("installing packages");
+  // The npm among the packages cannot be the one that replaces them.
+  const PATH = process.env.PATH?.replaceAll(`${join(root, "node_modules", ".bin")}:`, "");
+  const command = isCheckout && !existsSync(installedLock) ? ["ci"] : ["install", "--no-save"];
+  run("npm", [...command, "--include=dev", "--ignore-scripts", "--loglevel=error"], { env: { ...process.env, PATH } });
 }
 
 /** @returns {boolean} */
@@ -48,21 +55,22 @@ function packagesIn(lockFile) {
   return JSON.parse(readFileSync(lockFile, "utf8")).packages;
 }
 
-/** @returns {boolean} */
-function isBuilt() {
-  const built = statSync(stamp, { throwIfNoEntry: false });
-  return built !== undefined && sources.every((source) => isOlder(join(root, source), built.mtimeMs));
+/**
+ * Of contents, since times do not survive packing.
+ * @returns {string}
+ */
+export function fingerprint() {
+  const hash = createHash("sha1");
+  for (const file of sources.flatMap(filesIn)) hash.update(file).update(readFileSync(join(root, file)));
+  return hash.digest("hex");
 }
 
 /**
  * @param {string} path
- * @param {number} time
- * @returns {boolean}
+ * @returns {string[]}
  */
-function isOlder(path, time) {
-  const stats = statSync(path);
-  return (
-    stats.mtimeMs <= time &&
-    (!stats.isDirectory() || readdirSync(path).every((name) => isOlder(join(path, name), time)))
-  );
+function filesIn(path) {
+  if (!statSync(join(root, path)).isDirectory()) return [path];
+  const names = readdirSync(join(root, path)).filter((name) => !name.startsWith("."));
+  return names.sort().flatMap((name) => filesIn(join(path, name)));
 }

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { accessSync, constants, cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
-import { cache, ensure, run, say } from "./steps.js";
+import { cache, ensure, needWritablePackage, run, say } from "./steps.js";
 
 const standIn = join(cache, "electron-stand-in", "electron");
 
@@ -19,9 +19,7 @@ export async function ensureElectron() {
     "electron",
     () => existsSync(pathFile) || (existsSync(failureMark) && existsSync(standIn)),
     () => {
-      if (!isWritable(electronPackage)) {
-        throw new Error(`Electron cannot be put into ${electronPackage}. Run once: sudo deskhand --version`);
-      }
+      needWritablePackage();
       say("downloading Electron (about 120 MB)");
       if (spawnSync(process.execPath, [join(electronPackage, "install.js")], { stdio: ["ignore", 2, 2] }).status === 0)
         return;
@@ -32,19 +30,6 @@ export async function ensureElectron() {
     },
   );
   return existsSync(pathFile) ? join(electronPackage, "dist", readFileSync(pathFile, "utf8")) : standIn;
-}
-
-/**
- * @param {string} folder
- * @returns {boolean}
- */
-function isWritable(folder) {
-  try {
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /**

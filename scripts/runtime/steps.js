@@ -1,6 +1,6 @@
 // The files of this folder run before anything is installed, on a Node that cannot read TypeScript.
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -8,8 +8,8 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
-/** False in a package that npm installed, which comes built. */
-export const isCheckout = existsSync(join(root, "src-main"));
+/** False in a package that npm installed: npm never packs the lock file. */
+export const isCheckout = existsSync(join(root, "package-lock.json"));
 
 /** The same as `cacheFolder` in src-main/platform/folders.ts. */
 export const cache =
@@ -24,6 +24,15 @@ export const cache =
  */
 export function say(message) {
   console.error(`deskhand: ${message}`);
+}
+
+/** @returns {void} */
+export function needWritablePackage() {
+  try {
+    accessSync(root, constants.W_OK);
+  } catch {
+    throw new Error(`The set-up is not finished, and you cannot write to ${root}. Run once: sudo deskhand --version`);
+  }
 }
 
 /**

@@ -9,13 +9,15 @@ import { emptyHome, put } from "../library/support.ts";
 const root = join(import.meta.dirname, "../..");
 
 /** The package as npm installs it, around a CLI that reports how it was started. */
-function install() {
+async function install() {
   const home = realpathSync(emptyHome());
   const installed = join(home, "my packages/deskhand");
-  for (const path of [...manifest.files.filter((file) => file.startsWith("scripts/")), "package.json"]) {
+  for (const path of [...manifest.files.filter((file) => !/^(out|docs)/.test(file)), "package.json"]) {
     cpSync(join(root, path), join(installed, path), { recursive: true });
   }
   symlinkSync(join(root, "node_modules"), join(installed, "node_modules"));
+  const { fingerprint } = await import(join(installed, "scripts/runtime/ensureBuild.js"));
+  put(join(installed, "out/built-from"), fingerprint());
   const cli = `import { readFileSync } from "node:fs";
     if (process.argv[2] === "wait") {
       process.on("SIGTERM", () => process.exit(43));
@@ -33,8 +35,8 @@ function install() {
   return { home, installed, command: join(home, "bin/deskhand"), env };
 }
 
-test("the command and npm run keep arguments, folder, input, output and exit code", () => {
-  const { home, installed, command, env } = install();
+test("the command and npm run keep arguments, folder, input, output and exit code", async () => {
+  const { home, installed, command, env } = await install();
   const args = ["run", "two words", "$HOME 'quoted' 天氣", ""];
   for (const [program, ...start] of [[command], ["npm", "--prefix", installed, "run", "-s", "deskhand", "--"]]) {
     const { stdout, status } = spawnSync(program, [...start, ...args], {
@@ -48,7 +50,7 @@ test("the command and npm run keep arguments, folder, input, output and exit cod
 });
 
 test("the command becomes the CLI, so signals reach it", async () => {
-  const { command, env } = install();
+  const { command, env } = await install();
   const child = spawn(command, ["wait"], { env });
   expect(Number(await once(child.stdout, "data"))).toBe(child.pid);
   child.kill("SIGTERM");
