@@ -32,8 +32,13 @@ export function openStation(options) {
         conversation,
         calls,
         answer: items.findLast(({ kind }) => kind === "step")?.text,
-        story: JSON.stringify(items),
+        story: items.map(tell).join("\n"),
       };
     },
   };
+}
+
+function tell({ kind, text, raw, offered, status, result, outcome, reason }) {
+  if (kind === "step") return `model, with ${offered}: ${raw}`;
+  return kind === "call" ? `${status}: ${result.slice(0, 400)}` : `${kind}: ${text ?? reason ?? outcome}`;
 }
