@@ -70,3 +70,9 @@ test("a step of the set-up runs once among several processes, even after one die
   await Promise.all([1, 2, 3].map(() => run('await setTimeout(300); appendFileSync(log, "x")')));
   expect(readFileSync(log, "utf8")).toBe("x");
 });
+
+test("no script makes npm prepare a git URL, which breaks a global install", () => {
+  expect(
+    Object.keys(manifest.scripts).filter((name) => /^(prepare|prepack|build|(pre|post)?install)$/.test(name)),
+  ).toEqual([]);
+});
