@@ -2,7 +2,9 @@ import type { ReactNode } from "react";
 import { useStore } from "../state/store.ts";
 
 export function ContextMeter(): ReactNode {
-  const step = useStore((state) => state.page?.items.findLast((item) => item.kind === "step" && item.usage));
+  const step = useStore((state) =>
+    state.page?.items.findLast((item) => item.kind === "step" && item.usage?.promptTokens),
+  );
   if (step?.kind !== "step" || !step.usage || !step.contextSize) return null;
   const used = step.usage.promptTokens + step.usage.generatedTokens;
   const label = `Context: ${used.toLocaleString()} of ${step.contextSize.toLocaleString()} tokens. ${step.leftOut ?? ""}`;

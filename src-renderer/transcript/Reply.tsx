@@ -32,7 +32,7 @@ export const Reply = memo(({ step }: { step: StepItem }): ReactNode => {
               // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever appended
               key={index}
               text={
-                isStreaming && index === blocks.length - 1
+                step.status !== "complete" && index === blocks.length - 1
                   ? remend(block, { linkMode: "text-only", katex: false })
                   : block
               }

@@ -21,7 +21,7 @@ test("the main job: read, deny a write, approve it, restart, and find the conver
   await desk.checkScreen("welcome-done");
   await desk.button("Start").click();
 
-  await desk.ask("Read meeting.txt and tell me which room the meeting is in.");
+  await desk.ask("According to meeting.txt, which room is the meeting in?");
   await desk.turnEnded(slow.timeout);
   await expect(desk.transcript().locator(".markdown").last()).toContainText("214");
 
@@ -48,7 +48,7 @@ test("the main job: read, deny a write, approve it, restart, and find the conver
   const shown = () => desk.transcript().locator(".item").allTextContents();
   const before = await shown();
   await desk.restart();
-  await desk.button(/^Read meeting.txt/).click();
+  await desk.button(/^According to meeting.txt/).click();
   await expect.poll(shown).toEqual(before);
   expect(before.join()).toMatch(/214.*todo.txt.*Denied.*1 change to your files/s);
 });
