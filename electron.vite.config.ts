@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
 import { globSync } from "tinyglobby";
@@ -23,6 +23,6 @@ export default defineConfig({
     root: "src-renderer",
     plugins: [react()],
     // The page is read from disk, so its size costs no download.
-    build: { minify: true, chunkSizeWarningLimit: 2000, rollupOptions: { input: "src-renderer/index.html" } },
+    build: { minify: true, chunkSizeWarningLimit: 2000, rollupOptions: { input: resolve("src-renderer/index.html") } },
   },
 });

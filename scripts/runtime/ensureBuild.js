@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 import { ensure, isCheckout, needWritablePackage, root, run, say } from "./steps.js";
 
-const stamp = join(root, "out", "built-from");
+export const stamp = join(root, "out", "built-from");
 const installedLock = join(root, "node_modules", ".package-lock.json");
 const sources = ["src-main", "src-preload", "src-renderer", "electron.vite.config.ts", "package.json"];
 
