@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { app, type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from "electron";
-import writeFileAtomic from "write-file-atomic";
+
 import type { DesktopCommandName, DesktopInput, DesktopOutput } from "../protocol/desktop.ts";
 import { isOpenableLink } from "../protocol/isOpenableLink.ts";
 
@@ -24,6 +24,7 @@ export function desktopHandlers(window: BrowserWindow): DesktopHandlers {
         defaultPath: join(app.getPath("documents"), name.replaceAll(/[/:\p{C}]/gu, "-")),
         properties: ["showOverwriteConfirmation", "createDirectory"],
       });
+      const { default: writeFileAtomic } = await import("write-file-atomic");
       if (!canceled) await writeFileAtomic(filePath, text);
       return !canceled;
     },

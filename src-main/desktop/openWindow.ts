@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from "electron";
+import { resourcePath } from "../platform/resources.ts";
 import { pageUrl } from "./servePage.ts";
 
 type Placement = Partial<Rectangle> & { maximized?: boolean };
@@ -14,6 +15,7 @@ export function openWindow(placementFile: string): BrowserWindow {
     minWidth: 720,
     minHeight: 480,
     title: "Deskhand",
+    icon: resourcePath("icon.png"),
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? "#17181b" : "#ffffff",
     webPreferences: {

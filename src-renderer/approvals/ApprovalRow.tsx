@@ -40,21 +40,19 @@ export function ApprovalRow({ approval, isAlone, isExplained, isArmed, outcome, 
   const { preview, server, tool } = approval;
   const closePanel = (): void => setPanel(undefined);
 
-  const panelButtons = panels
-    .filter(({ name }) => approval.call !== null || name === "note")
-    .map(({ name, icon: Icon, label }) => {
-      const button = {
-        "aria-pressed": panel === name,
-        disabled: !isArmed,
-        onClick: () => setPanel(panel === name ? undefined : name),
-      };
-      if (!isAlone) return <IconButton key={name} icon={Icon} label={label} {...button} />;
-      return (
-        <button key={name} type="button" className="ghost" {...button}>
-          <Icon /> {label}
-        </button>
-      );
-    });
+  const panelButtons = (approval.call === null ? [] : panels).map(({ name, icon: Icon, label }) => {
+    const button = {
+      "aria-pressed": panel === name,
+      disabled: !isArmed,
+      onClick: () => setPanel(panel === name ? undefined : name),
+    };
+    if (!isAlone) return <IconButton key={name} icon={Icon} label={label} {...button} />;
+    return (
+      <button key={name} type="button" className="ghost" {...button}>
+        <Icon /> {label}
+      </button>
+    );
+  });
   const answers = panel !== "edit" && panel !== "note" && (
     <>
       <button type="button" disabled={!isArmed} onClick={() => onAnswer({ decision: "deny" })}>
@@ -99,7 +97,7 @@ export function ApprovalRow({ approval, isAlone, isExplained, isArmed, outcome, 
       )}
       {preview.diff && <Diff diff={preview.diff} />}
       {isAlone && explanation}
-      {isAlone && <div className="row wrap panels">{panelButtons}</div>}
+      {isAlone && approval.call !== null && <div className="row wrap panels">{panelButtons}</div>}
       {panel === "json" && <Code text={markHidden(formatJson({ tool, server, arguments: approval.arguments }))} />}
       {panel === "edit" && (
         <SchemaForm

@@ -1,5 +1,6 @@
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { showDialog } from "../state/store.ts";
+import { Boundary } from "./Boundary.tsx";
 
 type Props = { title: ReactNode; caption?: ReactNode; isWide?: boolean; onClose?(): void; children: ReactNode };
 
@@ -23,7 +24,7 @@ export function Dialog({ title, caption, isWide, onClose = closeDialog, children
           {title}
         </h2>
       </div>
-      {children}
+      <Boundary>{children}</Boundary>
     </dialog>
   );
 }

@@ -18,8 +18,7 @@ export function SchemaForm({
   const [changes, setChanges] = useState<Arguments>({});
   const fields = Object.entries(properties).map(([name, schema]) => {
     const isRequired = required.includes(name);
-    const unchanged =
-      "default" in schema ? schema.default : isRequired && schema.type === "boolean" ? false : undefined;
+    const unchanged = schema.default === undefined && isRequired && schema.type === "boolean" ? false : schema.default;
     return { name, schema, isRequired, value: Object.hasOwn(changes, name) ? changes[name] : unchanged };
   });
   const filled = fields.filter(({ value }) => value !== undefined).map(({ name, value }) => [name, value]);

@@ -5,11 +5,10 @@ import { Callout } from "../controls/Callout.tsx";
 import { Choice } from "../controls/Choice.tsx";
 import { moveFocusByArrows } from "../controls/moveFocusByArrows.ts";
 import { shortcut } from "../shell/shortcut.ts";
-import { invoke } from "../state/invoke.ts";
-import { getState, setState, useStore } from "../state/store.ts";
+import { setState, useStore } from "../state/store.ts";
 import { useCommand } from "../state/useCommand.ts";
 import { ConversationRow } from "./ConversationRow.tsx";
-import { addConversations, startNewConversation } from "./conversationActions.ts";
+import { loadOlderConversations, startNewConversation } from "./conversationActions.ts";
 
 export function Sidebar(): ReactNode {
   const conversations = useStore((state) => state.conversations);
@@ -20,15 +19,6 @@ export function Sidebar(): ReactNode {
     query.trim() ? { query } : null,
     query && conversations.map(({ title }) => title),
   );
-  // Kept apart from the list, which may also hold an old conversation that a search led to.
-  const [listedUntil, setListedUntil] = useState(() => getState().conversations.at(-1)?.updatedAt);
-
-  const loadOlder = async (): Promise<void> => {
-    setListedUntil(undefined);
-    const older = await invoke("conversations.list", { before: listedUntil });
-    addConversations(older);
-    setListedUntil(older.at(-1)?.updatedAt);
-  };
   const rows = search.value ?? conversations.map((conversation) => ({ conversation, snippet: "" }));
   const periods = Map.groupBy(rows, ({ conversation }) =>
     search.value ? "Results" : periodOf(conversation.updatedAt),
@@ -53,7 +43,7 @@ export function Sidebar(): ReactNode {
       <div
         className="conversations"
         onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          if (listedUntil && !query && scrollHeight - scrollTop < clientHeight * 2) void loadOlder();
+          if (!query && scrollHeight - scrollTop < clientHeight * 2) void loadOlderConversations();
         }}
       >
         {search.error && <Callout tone="error">{search.error}</Callout>}

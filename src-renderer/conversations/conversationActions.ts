@@ -29,7 +29,16 @@ export async function loadPage(id: string, before?: string): Promise<void> {
   setState({ page: { ...page, items: upsert(items, page.items, "id"), hasEarlier } });
 }
 
-export function addConversations(added: Conversation[]): void {
+export async function loadOlderConversations(): Promise<void> {
+  const before = getState().listedUntil;
+  if (before === undefined) return;
+  setState({ listedUntil: undefined });
+  const older = await invoke("conversations.list", { before });
+  addConversations(older);
+  setState({ listedUntil: older.at(-1)?.updatedAt });
+}
+
+function addConversations(added: Conversation[]): void {
   setState({ conversations: upsert(getState().conversations, added, "id").sort((a, b) => b.updatedAt - a.updatedAt) });
 }
 

@@ -18,6 +18,10 @@ export async function followEvents(onMenu: (action: MenuAction) => void): Promis
   });
   const snapshot = await invoke("app.snapshot", {});
   const isFirstRun = snapshot.model.choice === null && snapshot.conversations.length === 0;
-  setState({ ...snapshot, screen: isFirstRun ? "welcome" : "chat" });
+  setState({
+    ...snapshot,
+    listedUntil: snapshot.conversations.at(-1)?.updatedAt,
+    screen: isFirstRun ? "welcome" : "chat",
+  });
   flush();
 }

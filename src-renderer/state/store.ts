@@ -10,6 +10,8 @@ export type ConversationSettings = Pick<Conversation, "instructions" | "foldersO
 
 export type State = View & {
   screen: "starting" | "welcome" | "chat" | SettingsPage;
+  /** Where the next page of conversations starts. The list may hold older ones, which a search led to. */
+  listedUntil?: number;
   /** Unsent messages by conversation; "" is the one that does not exist yet. */
   drafts: Record<string, Draft>;
   /** What the next new conversation starts with. */

@@ -1,5 +1,5 @@
 import { Brain } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useState } from "react";
 import remend from "remend";
 import type { StepItem } from "../../src-main/protocol/items.ts";
 import { Fold } from "../controls/Fold.tsx";
@@ -10,8 +10,9 @@ import { splitBlocks } from "./splitBlocks.ts";
 export const Reply = memo(({ step }: { step: StepItem }): ReactNode => {
   const { text, thinking } = useStore((state) => state.streams[step.id]) ?? step;
   const isStreaming = step.status === "streaming";
-  // While it grows, only the last block is parsed again.
-  const blocks = isStreaming ? splitBlocks(text) : [text];
+  // While it grows only the last block is parsed again, and nothing at its end, unless it defines links or footnotes.
+  const [wasStreaming] = useState(isStreaming);
+  const blocks = isStreaming || (wasStreaming && !text.includes("]:")) ? splitBlocks(text) : [text];
   return (
     <>
       {thinking && (

@@ -3,6 +3,7 @@ import { ArrowDown } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Virtualizer } from "virtua";
 import type { Item } from "../../src-main/protocol/items.ts";
+import { Boundary } from "../controls/Boundary.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { Scroller } from "../controls/Scroller.tsx";
 import { loadPage } from "../conversations/conversationActions.ts";
@@ -81,10 +82,12 @@ export function Transcript(): ReactNode {
           <Virtualizer scrollRef={scroller} data={rows} shift={hasGrownAtTop}>
             {(item) => (
               <div key={item.id} className={`item ${item.kind}`}>
-                {item.kind === "user" && <Request request={item} />}
-                {item.kind === "step" && <Reply step={item} />}
-                {item.kind === "call" && <CallLine call={item} />}
-                {item.kind === "record" && <TurnRecord record={item} />}
+                <Boundary>
+                  {item.kind === "user" && <Request request={item} />}
+                  {item.kind === "step" && <Reply step={item} />}
+                  {item.kind === "call" && <CallLine call={item} />}
+                  {item.kind === "record" && <TurnRecord record={item} />}
+                </Boundary>
               </div>
             )}
           </Virtualizer>

@@ -24,7 +24,7 @@ export const TurnRecord = memo(({ record }: { record: RecordItem }): ReactNode =
   const modelCalled = items.some((item) => item.kind === "call" && item.step !== null);
   const hasEffects = record.changes.length + record.irreversible.length > 0;
   const ending = record.outcome === "completed" ? undefined : endings[record.outcome];
-  const ran = record.callsRun === 0 ? "No tool ran" : `${formatCount(record.callsRun, "call")} ran`;
+  const ran = `The model ran ${record.callsRun === 0 ? "no tool" : formatCount(record.callsRun, "call")}`;
   return (
     <>
       {ending && <Callout tone={ending.tone}>{record.reason ?? ending.fallback}</Callout>}

@@ -64,6 +64,13 @@ test("a reply streams, survives a look at another conversation, and stops", asyn
   await desk.checkScreen("failed");
 });
 
+test("a reply that cannot be drawn leaves the rest of the window working", async ({ desk }) => {
+  await desk.ask("Nest deeply", { text: `${">".repeat(8000)} deep` });
+  await expect(desk.transcript()).toContainText("This cannot be shown");
+  await desk.ask("Again", { text: "Plain." });
+  await expect(desk.transcript()).toContainText("Plain.");
+});
+
 test("edit and resend keeps the earlier branch, and a tool can be required afterwards", async ({ desk }) => {
   await desk.ask("First question", { text: "First answer." });
   await desk.ask("Second question", { text: "Second answer." });

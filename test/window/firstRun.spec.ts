@@ -85,6 +85,36 @@ test("the first run offers models on disk, and downloads with progress, cancel a
   }
 });
 
+test("Tab reaches every control of the first run, the conversation and each settings page", async ({ desk }) => {
+  const { page } = desk;
+  await page.evaluate(() => addEventListener("focusin", ({ target }) => target.toggleAttribute("data-reached", true)));
+  const expectAllReached = async () => {
+    await expect(page.getByText("Loading…")).toBeHidden({ timeout: 120_000 });
+    // The arrow keys, not Tab, move within a radio group.
+    const controls = page.locator(":is(button, select, textarea, input:not([type=radio])):enabled:visible, summary");
+    for (let presses = 2 * (await controls.count()) + 8; presses > 0; presses--) await page.keyboard.press("Tab");
+    expect(
+      await controls.evaluateAll((all) =>
+        all.filter((control) => !control.matches("[data-reached]")).map((control) => control.outerHTML),
+      ),
+    ).toEqual([]);
+  };
+  await expectAllReached();
+  await desk.setUp();
+  desk.write("a.txt", "A fact.\n");
+  await desk.ask("What is in a.txt?", { text: "A fact." });
+  await desk.turnEnded();
+  await desk.menu("inspector");
+  await page.getByRole("complementary").waitFor();
+  await expectAllReached();
+  await desk.menu("settings");
+  for (const name of ["Models", "Permissions", "Web search", "Doctor", "MCP servers", "Add a server"]) {
+    await expect(desk.button(name)).toBeEnabled();
+    await desk.button(name).press("Enter");
+    await expectAllReached();
+  }
+});
+
 test("a model that is not on this machine is marked so", async ({ desk }) => {
   await desk.setUp();
   const mark = desk.page.getByText("Not on this machine", { exact: true });
