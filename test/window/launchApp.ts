@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { _electron } from "@playwright/test";
 
@@ -8,7 +9,9 @@ export function environmentFor(home: string): Record<string, string> {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(ELECTRON_RUN_AS_NODE|XDG_(CONFIG|DATA|CACHE)_HOME|HF_|OLLAMA_|OPENAI_|DBUS_)/.test(name),
   );
-  return { ...Object.fromEntries(inherited), HOME: home, DESKHAND_DATA_DIR: join(home, "data") };
+  // X11 looks for its key in the home folder.
+  const XAUTHORITY = join(homedir(), ".Xauthority");
+  return { XAUTHORITY, ...Object.fromEntries(inherited), HOME: home, DESKHAND_DATA_DIR: join(home, "data") };
 }
 
 /** Starts the built app. Tests run on Electron's own Node, so this process's binary is the one to start. */
