@@ -47,7 +47,9 @@ export const CallLine = memo(({ call }: { call: CallItem }): ReactNode => {
             <small className={call.status === "ok" ? "unseen" : "clip outcome"}>
               {(call.status === "running" && call.progress) || word}
             </small>
-            {call.status === "error" && <small className="clip cause">{call.result.slice(0, 200)}</small>}
+            {call.status === "error" && (
+              <small className="clip cause">{call.result.slice(0, 200).split(/(?<=\.)\s/)[0]}</small>
+            )}
             {call.milliseconds !== undefined && !isLookUp && call.status === "ok" && (
               <small>{formatDuration(call.milliseconds)}</small>
             )}

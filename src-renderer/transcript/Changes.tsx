@@ -58,10 +58,10 @@ async function undo(turn: string, force: boolean): Promise<void> {
   const { conflicts } = await invoke("turns.undo", { conversation: getState().page?.conversation ?? "", turn, force });
   if (conflicts.length === 0 || force) return closeDialog();
   showDialog(
-    <Dialog title="These files have changed since">
+    <Dialog title="Undo would overwrite later changes">
       <Form submit="Undo anyway" tone="danger" onCancel={closeDialog} onSubmit={() => undo(turn, true)}>
         <Sentences sentences={conflicts} />
-        <p className="muted">Nothing was undone. Undoing anyway discards the later changes to them.</p>
+        <p className="muted">Nothing has been undone yet.</p>
       </Form>
     </Dialog>,
   );
