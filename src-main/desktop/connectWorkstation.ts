@@ -19,6 +19,8 @@ export function connectWorkstation(window: BrowserWindow): RunCommand {
   workstation.subscribe((event) => notifyInBackground(window, event));
   installMenus(window, (action) => send({ type: "menu", action }));
 
+  // Ctrl+C arrives twice, from the terminal and from the launcher, and Electron's own handler dies at the second.
+  for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => app.quit());
   app.on("will-quit", (event) => {
     event.preventDefault();
     void workstation.close().finally(() => app.exit());

@@ -146,6 +146,18 @@ test("the window's size is remembered, its profile is in the data folder, and a 
   await expect(desk.button("Skip for now")).toBeVisible();
 });
 
+test("a repeated Ctrl+C still closes the workstation before the app ends", async ({ desk }) => {
+  const log = join(desk.home, "data/deskhand.db-wal");
+  await desk.setUp();
+  expect(existsSync(log)).toBe(true);
+  const child = desk.app.process();
+  const exited = once(child, "exit");
+  child.kill("SIGINT");
+  setTimeout(() => child.kill("SIGINT"), 3);
+  await exited;
+  expect(existsSync(log), "SQLite removes its log when the database is closed").toBe(false);
+});
+
 test("a damaged database is named and left as it is", async ({ desk }) => {
   const database = join(desk.home, "other/data/deskhand.db");
   const content = "This is no database. ".repeat(500);
