@@ -1,4 +1,5 @@
 import type { CallItem, Item, StepItem, UserItem } from "../protocol/items.ts";
+import { moreRows, moreText, type Shown, withShown } from "./lookUpText.ts";
 import type { Message, ModelCall } from "./model.ts";
 
 export type Budget = {
@@ -14,7 +15,7 @@ export type Fitted = { messages: Message[]; leftOut?: string; cutResults: boolea
 
 /** What the model says after writes when nothing remains. The turn's record is shown in its place. */
 export const doneWord = "Done.";
-const lookupTokens = 500;
+const lookUpTokens = 500;
 
 /** Errs on the high side for English. The model's own count has the last word. */
 export function estimateTokens(text: string): number {
@@ -28,12 +29,6 @@ export function startOf(text: string, tokens: number): string {
   if (length >= text.length) return text;
   const lineEnd = text.lastIndexOf("\n", length);
   return text.slice(0, lineEnd > length * 0.8 ? lineEnd : length).replace(/[\ud800-\udbff]$/, "");
-}
-
-/** How the app's own look-ups are shown, before the request that they were made for. */
-export function withLookups(request: string, lookups: { heading: string; text: string }[]): string {
-  if (lookups.length === 0) return request;
-  return `${lookups.map(({ heading, text }) => `[${heading}]\n${text.trimEnd()}`).join("\n")}\n\n${request}`;
 }
 
 /**
@@ -105,23 +100,9 @@ function turnMessages(turn: Item[], budget: Budget, numbers: Map<string, number>
     return `${start}\n[Cut off: ${call.result.length} characters in all. To search or page the rest, call read_result with result ${numbers.get(call.id)}.]`;
   }
 
-  function partOf(text: string, tokens: number): string {
-    const start = startOf(text, Math.min(tokens, budget.resultTokens));
-    return start === text ? text : `${start}\n[There is more.]`;
-  }
-
-  const attached = request?.attachments ?? [];
-  const lookups = [
-    ...(afterUndo ? [{ heading: "The user undid your last changes", text: "" }] : []),
-    ...attached.flatMap((one) =>
-      one.type === "resource" ? { heading: one.uri, text: partOf(one.text, budget.resultTokens) } : [],
-    ),
-    ...(calls.get(null) ?? []).map(({ tool, arguments: { path }, result }) => ({
-      heading: tool === "list_folder" ? `${path}/` : tool === "search_files" ? `found in ${path}` : String(path),
-      text: partOf(result, attached.length > 0 ? budget.resultTokens : lookupTokens),
-    })),
-  ];
-  const messages: Message[] = [{ role: "user", text: withLookups(request?.text ?? "", lookups) }];
+  const shown: Shown[] = afterUndo ? [{ tag: "note", text: "The user undid your last changes." }] : [];
+  shown.push(...shownWith(request, calls.get(null) ?? [], budget.resultTokens));
+  const messages: Message[] = [{ role: "user", text: withShown(request?.text ?? "", shown) }];
   for (const step of turn.filter((item): item is StepItem => item.kind === "step" && item.status !== "streaming")) {
     const made = calls.get(step.id) ?? [];
     const idOf = (call: CallItem): string => `call${String(numbers.get(call.id)).padStart(5, "0")}`;
@@ -139,6 +120,32 @@ function turnMessages(turn: Item[], budget: Budget, numbers: Map<string, number>
   if (turn.at(-1)?.kind === "record" && messages.at(-1)?.role !== "assistant")
     messages.push({ role: "assistant", text: "(Interrupted.)", calls: [] });
   return { messages, cutResults };
+}
+
+/** What the user attached and what the app looked up, each in part if it is long. */
+function shownWith(request: UserItem | undefined, lookUps: CallItem[], resultTokens: number): Shown[] {
+  const attached = request?.attachments ?? [];
+  const partOf = (text: string): string => {
+    const start = startOf(text, Math.min(attached.length > 0 ? resultTokens : lookUpTokens, resultTokens));
+    return start === text ? text : `${start}\n${moreText}`;
+  };
+  const hasFiles = lookUps.some(({ tool }) => tool === "read_file");
+  return [
+    ...attached.flatMap((one): Shown[] =>
+      one.type === "resource" ? [{ tag: "file", path: one.uri, text: partOf(one.text) }] : [],
+    ),
+    ...lookUps.map(({ tool, arguments: input, result }): Shown => {
+      const path = String(input.path);
+      // Beside files, a folder is most often where they go, and a small model mistakes its contents for them.
+      if (tool === "list_folder")
+        return { tag: "folder", path: `${path}/`, text: hasFiles ? undefined : partOf(result) };
+      if (tool === "search_files") return { tag: "search", path, text: partOf(result) };
+      // A model that sees all the rows adds them up itself, and wrongly.
+      const rows = /\.[ct]sv$/i.test(path) ? result.split("\n") : [];
+      const isRaw = rows.length > 12 && !result.includes("query_table");
+      return { tag: "file", path, text: isRaw ? `${rows.slice(0, 4).join("\n")}\n${moreRows}` : partOf(result) };
+    }),
+  ];
 }
 
 function briefOf(turn: Item[]): Message[] {

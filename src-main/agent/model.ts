@@ -11,12 +11,26 @@ export type ModelCall = {
   arguments: Arguments;
   /** Set when the call was cut off or could not be read. Such a call never runs. */
   malformed?: string;
+  /** By argument, the lowest probability of any of its tokens. */
+  confidence?: Record<string, number>;
 };
 
 export type Message =
   | { role: "system" | "user"; text: string }
   | { role: "assistant"; text: string; thinking?: string; calls: ModelCall[] }
   | { role: "tool"; callId: string; name: string; text: string };
+
+/** Guidance for a model whose probabilities can be seen. Others ignore it. */
+export type Hints = {
+  /** A likely reply. It changes nothing but the time that the reply takes. */
+  expected?: string;
+  /** A reply that would be wrong here. */
+  unwanted?: string;
+  /** A reply starts with a call only if the model gives that at least this probability. */
+  callConfidence?: number;
+  /** Texts that arguments are likely to be copied from, the likeliest first. */
+  sources?: string[];
+};
 
 export type ModelRequest = {
   messages: Message[];
@@ -37,8 +51,7 @@ export type ModelRequest = {
   conversation?: string;
   /** How many messages at the start are the same in every conversation, and so worth keeping evaluated. */
   fixedMessages?: number;
-  /** A likely reply. It changes nothing but the time that the reply takes. */
-  expected?: string;
+  hints?: Hints;
 };
 
 export type Delta = { field: "text" | "thinking"; text: string };

@@ -1,4 +1,5 @@
 import { estimateTokens, fitToBudget, sizeOf } from "../agent/contextBudget.ts";
+import { moreText } from "../agent/lookUpText.ts";
 import { type Embed, type Message, type ModelCall, type ModelRequest, RequestError } from "../agent/model.ts";
 import type { Tool } from "../agent/tool.ts";
 import type { ProposedCall, Setting } from "../agent/turn.ts";
@@ -8,9 +9,18 @@ import { chooseView } from "./chooseView.ts";
 import { exampleMessages, filePrompt } from "./examples.ts";
 import { findToolsTool, readResultTool } from "./helperTools.ts";
 import { present } from "./present.ts";
+import { uses } from "./techniques.ts";
 import { nameTools } from "./toolNames.ts";
 
-type Composed = { request: ModelRequest; offered: string[]; leftOut?: string; contextSize: number };
+type Composed = {
+  request: ModelRequest;
+  offered: string[];
+  leftOut?: string;
+  contextSize: number;
+
+  /** Whether files are shown with the request, all of them whole, and no other tool competes with them. */
+  showsAll: boolean;
+};
 
 export type Composer = {
   /** Tools of the harness itself, which the gate must know too. */
@@ -52,7 +62,7 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
     async compose(toolChoice, squeeze = 1) {
       const contextSize = await setting.model.contextSize();
       const room = (contextSize - Math.min(2048, contextSize / 6)) * squeeze;
-      const fit = (tokens: number): ReturnType<typeof fitToBudget> =>
+      const fitItems = (tokens: number): ReturnType<typeof fitToBudget> =>
         fitToBudget(items(), {
           tokens,
           resultTokens: Math.min(4000, Math.floor(contextSize / 5)),
@@ -67,9 +77,15 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
         const view = await chooseView(setting.tools, { items: items(), required, findTools }, embed);
         const tools = view.map((tool) => presented(tool).spec);
         const left = room - 200 - estimateTokens(JSON.stringify(tools)) - sizeOf([system]);
-        const showsExamples = hasFolder && sizeOf(exampleMessages) < left * 0.6 && !process.env.NOEX;
+        const showsExamples = hasFolder && sizeOf(exampleMessages) < left * 0.6 && uses("examples");
         const fixed = [system, ...(showsExamples ? exampleMessages : [])];
-        const { messages, leftOut, cutResults } = fit(left - sizeOf(fixed.slice(1)));
+        const { messages, leftOut, cutResults } = fitItems(left - sizeOf(fixed.slice(1)));
+        const shown = messages.findLast(({ role }) => role === "user")?.text ?? "";
+        const showsAll =
+          shown.includes("\nRequest: ") &&
+          !shown.includes(moreText) &&
+          !shown.includes("query_table") &&
+          !view.some((tool) => tool.server);
         const request: ModelRequest = {
           messages: [...fixed, ...messages],
           fixedMessages: fixed.length,
@@ -77,7 +93,14 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
           toolChoice: pin ? { name: presented(pin).spec.name } : toolChoice,
           conversation: setting.conversation,
         };
-        return { request, offered: view.map(({ name }) => name), leftOut, contextSize, cutResults };
+        return {
+          request,
+          offered: view.map(({ name }) => name),
+          leftOut,
+          contextSize,
+          cutResults,
+          showsAll,
+        };
       };
       const required = [...(pin ? [pin] : []), ...asked];
       const { cutResults, ...composed } = await build(required);

@@ -9,14 +9,18 @@ import {
   type ToolSpec,
 } from "../agent/model.ts";
 import { addUsage, noUsage } from "../protocol/items.ts";
+import { carefully } from "./carefully.ts";
 import { type Presented, present } from "./present.ts";
 import { createSelector, maxInView } from "./selectTools.ts";
+import { uses } from "./techniques.ts";
 import { nameTools } from "./toolNames.ts";
 import { checkArguments, findProblem } from "./validate.ts";
 
 type Entry = Presented & { own: ToolSpec };
 
 const maxRetries = 3;
+/** A model that hesitates over whether any of the tools fits is most often right to. */
+const callConfidence = 0.7;
 
 /** A model for other programs: it sees a few short tools, and only valid calls come back, under the caller's own names. */
 export function dependableModel(model: Model, { embed }: { embed?: Embed }): Model {
@@ -65,11 +69,12 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
           : { ...call, name: entry.own.name, ...checked };
       }
 
+      const hints = request.messages.at(-1)?.role === "user" && uses("steering") ? { callConfidence } : undefined;
       const whole = { text: "", thinking: "", usage: noUsage };
       for (let retries = 0; ; retries++) {
         // A structured answer that proves invalid is replaced, so it is not streamed.
-        const reply: ModelReply = await model.generate(
-          { ...request, messages: [...messages], tools, toolChoice },
+        const reply: ModelReply = await carefully(model)(
+          { ...request, messages: [...messages], tools, toolChoice, hints },
           request.responseSchema ? () => {} : onDelta,
           signal,
         );
@@ -96,6 +101,9 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
         }
         if (problem && reply.finish === "complete")
           throw new Error(`The model could not give an answer that fits the schema: ${problem}.`);
+        const failure = calls.find(({ malformed }) => malformed)?.malformed;
+        if (failure && reply.finish === "complete")
+          throw new Error(`The model could not write a valid call. ${failure}`);
         if (request.responseSchema && whole.text) onDelta({ field: "text", text: whole.text });
         return { ...reply, ...whole, calls: calls.filter(({ malformed }) => !malformed) };
       }

@@ -10,6 +10,8 @@ const maxPeeked = 300;
 const maxRequestWords = 60;
 /** How much a word of the request counts, by where a file has it. */
 const weight = { name: 1, extension: 0.6, folder: 0.5, content: 0.5, misspelt: 0.85 };
+/** Said of any file, so they only tell apart files that fit otherwise. */
+const vague = new Set(wordsOf("note list document doc text new old copy name line last number"));
 const generic = new Set(["file", "folder", "文件", "文件夹"]);
 
 /**
@@ -24,9 +26,9 @@ export async function findFiles(
   const text = request.normalize("NFC").toLowerCase();
   const named = new Set(entries.filter((entry) => isNamedIn(text, entry)));
   // The name of a file that is not there describes no other file.
-  const described = [...named]
-    .reduce((rest, { path }) => rest.replaceAll(nameOf(path).toLowerCase(), " "), text)
-    .replace(/[\p{L}\p{N}_-]+\.[a-z][a-z0-9]{1,4}\b/gu, " ");
+  const unnamed = [...named].reduce((rest, { path }) => rest.replaceAll(nameOf(path).toLowerCase(), " "), text);
+  const described = unnamed.replace(/[\p{L}\p{N}_-]+\.[a-z][a-z0-9]{1,4}\b/gu, " ");
+  const namesOtherFile = described !== unnamed;
   const words = [...new Set(wordsOf(described))].filter((word) => !generic.has(word)).slice(0, maxRequestWords);
   const peeked = words.length > 0 ? entries.filter(({ isFolder }) => !isFolder).slice(0, maxPeeked) : [];
   const contents = new Map(
@@ -37,7 +39,8 @@ export async function findFiles(
   const rarity = new Map(
     words.map((word) => [
       word,
-      1 / (1 + 0.35 * Math.log(Math.max(1, files.filter(({ strength }) => strength.has(word)).length))),
+      (vague.has(word) ? 0.45 : 1) /
+        (1 + 0.35 * Math.log(Math.max(1, files.filter(({ strength }) => strength.has(word)).length))),
     ]),
   );
 
@@ -64,17 +67,44 @@ export async function findFiles(
     ({ entry }) => nameOf(entry.path).toLowerCase(),
   );
   take([...byName.values()].flatMap((namesakes) => leading(namesakes, score)));
+  // A word that names a folder points to a file only together with others, or as that file's whole name.
+  const weak = new Set([...vague, ...folders.flatMap(({ name }) => name)]);
+  const isEvidence = (candidate: Candidate, needed: number): boolean => {
+    const matches = [...candidate.strength].filter(([word]) => left.has(word));
+    const telling = matches.filter(([word]) => !weak.has(word));
+    const byName = (coverage(candidate) === 1 ? matches : telling).some(([, value]) => value > weight.content);
+    return byName || (telling.length > 0 && matches.length >= needed);
+  };
   while (found.length < maxFiles) {
+    const needed =
+      found.some((one) => one.isNamed || Math.max(...one.strength.values()) > weight.content) ||
+      (found.length === 0 && (words.length > 6 || namesOtherFile))
+        ? 2
+        : 1;
     const best = leading(
-      files.filter((one) => !found.includes(one) && isEvidence(one, left, found.length === 0)),
+      files.filter((one) => !found.includes(one) && isEvidence(one, needed)),
       score,
     );
-    if (!best[0] || score(best[0]) < (found.length === 0 ? 0.35 : 0.55)) break;
-    // So many equally good files are a kind of file; a listing serves that better.
-    take(best.length > maxFiles + 2 ? [] : best);
-    if (best.length > maxFiles + 2) break;
+    // Very many equally good files are a kind of file, which a listing shows better.
+    if (!best[0] || best.length > maxFiles + 2 || score(best[0]) < (needed === 1 ? 0.35 : 0.55)) break;
+    // "budget old" fits a request that says "not the old one", so "budget" is shown beside it.
+    const isPlainer = (one: Candidate): boolean =>
+      !best.includes(one) &&
+      !found.includes(one) &&
+      coverage(one) === 1 &&
+      best.some(
+        ({ name }) => name.length > one.name.length && name.every((word) => one.name.includes(word) || vague.has(word)),
+      );
+    take([...best, ...files.filter(isPlainer)]);
   }
-  return [...folders, ...found.slice(0, maxFiles + 2)].map(({ entry }) => entry);
+  const unexplained = folders.filter(({ entry }) => !found.some((one) => one.entry.path.startsWith(`${entry.path}/`)));
+  const [folder, another] = unexplained;
+  const inside =
+    folder && !another && found.length === 0
+      ? entries.filter(({ path }) => path.startsWith(`${folder.entry.path}/`))
+      : [];
+  if (inside.length === 1 && !namesOtherFile) return inside;
+  return [...unexplained, ...found.slice(0, maxFiles + 2)].map(({ entry }) => entry);
 }
 
 /** The best and those nearly as good. */
@@ -83,13 +113,6 @@ function leading(candidates: Candidate[], score: (candidate: Candidate) => numbe
     .map((candidate) => ({ candidate, value: score(candidate) }))
     .sort((a, b) => b.value - a.value);
   return scored.filter(({ value }) => value >= 0.85 * (scored[0]?.value ?? 0)).map(({ candidate }) => candidate);
-}
-
-/** Lying in a folder is no reason to show a file, and once one is found, neither is a single word of its content. */
-function isEvidence({ strength, entry }: Candidate, left: Set<string>, isFirst: boolean): boolean {
-  const inFolder = new Set(wordsOf(entry.path.slice(0, -nameOf(entry.path).length)));
-  const own = [...strength].filter(([word, value]) => left.has(word) && (value > weight.folder || !inFolder.has(word)));
-  return own.length > (isFirst ? 0 : 1) || own.some(([, value]) => value > weight.content);
 }
 
 function nameOf(path: string): string {
@@ -129,6 +152,6 @@ function weigh(entry: FileEntry, words: string[], content: string, isNamed: bool
 function isNear(a: string, b: string): boolean {
   const shorter = Math.min(a.length, b.length);
   if (a[0] !== b[0] || shorter < (/\p{sc=Han}/u.test(a) ? 2 : 4) || /\d/.test(a)) return false;
-  if (a.startsWith(b) || b.startsWith(a)) return true;
-  return shorter >= 5 && Math.abs(a.length - b.length) <= 1 && distance(a, b) <= (shorter >= 7 ? 2 : 1);
+  if (a.startsWith(b) || b.startsWith(a)) return Math.abs(a.length - b.length) <= 3;
+  return shorter >= 6 && Math.abs(a.length - b.length) <= 1 && distance(a, b) <= (shorter >= 7 ? 2 : 1);
 }

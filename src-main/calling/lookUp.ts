@@ -1,6 +1,7 @@
 import type { ProposedCall, Setting } from "../agent/turn.ts";
 import type { Arguments, CallItem, UserItem } from "../protocol/items.ts";
 import { findFiles } from "./findFiles.ts";
+import { uses } from "./techniques.ts";
 
 /** Above this a file is shown only in part, so the passages that fit the request are looked up too. */
 const smallFileBytes = 1500;
@@ -19,7 +20,9 @@ export async function lookUpsFor(setting: Setting, { text, attachments }: UserIt
           ...listed.find((entry) => `/${path}`.endsWith(`/${entry.path}`)),
           path,
         }))
-      : await findFiles(text.slice(0, 4000), setting);
+      : uses("look-ups")
+        ? await findFiles(text.slice(0, 4000), setting)
+        : [];
   return entries.flatMap(({ path, isFolder, bytes }) => {
     if (isFolder) return call("list_folder", { path });
     const isLong = bytes > smallFileBytes && !tables.test(path);

@@ -1,4 +1,4 @@
-import type { ModelRequest } from "../agent/model.ts";
+import type { ModelCall, ModelRequest } from "../agent/model.ts";
 import type { Dialect, ParsedCall } from "./dialects/dialect.ts";
 import { Match } from "./grammar/match.ts";
 import { json, valueRule } from "./grammar/valueRule.ts";
@@ -23,6 +23,9 @@ type State = {
   held: string;
   match?: Match;
 };
+
+/** A token that the model chose with less than certainty. */
+export type Doubt = { fromEnd: number; probability: number };
 
 const maxCallsInReply = 64;
 
@@ -98,12 +101,25 @@ export class ReplyReader {
     return (begun && this.rules.calls?.after(begun)?.forced()) || "";
   }
 
-  /** `cutOff` tells that one more call was begun. */
-  calls(): { complete: ParsedCall[]; cutOff: boolean } {
+  /** `cutOff` tells that one more call was begun. `doubts` are placed by their distance from the end of the output. */
+  calls(doubts: Doubt[] = []): { complete: Omit<ModelCall, "id">[]; cutOff: boolean } {
     const { phase, match } = this.state;
     if (phase !== "calls" || !match) return { complete: [], cutOff: false };
     const { complete, unfinished } = match.values();
-    return { complete: complete as ParsedCall[], cutOff: unfinished || (complete.length === 0 && !match.canEnd) };
+    const lowestIn = (start: number, end: number): number =>
+      doubts.reduce((lowest, { fromEnd, probability }) => {
+        const at = match.text.length - fromEnd;
+        return at >= start && at < end ? Math.min(lowest, probability) : lowest;
+      }, 1);
+    const calls = complete.map(({ value, parts: [input] }) => {
+      const members = (input?.parts ?? []).flatMap((key, index, parts) => {
+        const { end = 0, value: written } = parts[index + 1] ?? {};
+        // The token that closes a value is about what comes after it.
+        return index % 2 ? [] : [[key.value, lowestIn(key.start, typeof written === "number" ? end : end - 1)]];
+      });
+      return { ...(value as ParsedCall), confidence: Object.fromEntries(members) };
+    });
+    return { complete: calls, cutOff: unfinished || (complete.length === 0 && !match.canEnd) };
   }
 
   private read(state: State, piece: string): State | undefined {
@@ -127,7 +143,8 @@ export class ReplyReader {
       return this.read({ ...fresh, phase: "thinking" }, begun.slice(thought.length));
     if (calls && begun.startsWith(dialect.opener)) return this.read({ ...fresh, phase: "calls", match: calls }, begun);
     if (thought?.startsWith(begun) || (calls && dialect.opener.startsWith(begun))) return { ...state, held };
-    if (mustCall) return undefined;
+    // Having come this far, the model means to use a tool; it must not drift into imitating a result.
+    if (mustCall || (calls && begun.startsWith(dialect.opener.slice(0, 6)))) return undefined;
     if (structured) return this.read({ ...fresh, phase: "structured", match: structured }, begun);
     // Refusing the opener's last token would leave its first ones as the answer.
     if (this.rules.refusesCalls && dialect.opener.startsWith(begun)) return undefined;

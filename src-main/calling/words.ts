@@ -26,5 +26,5 @@ export function wordsOf(text: string): string[] {
 
 function stem(word: string): string {
   if (word.length <= 3) return word.replace(/^0+(?=\d)/, "");
-  return word.replace(/ies$/, "y").replace(/(?<=x|ch|sh|ss)es$|(?<![su])s$/, "");
+  return word.replace(/ies?$/, "y").replace(/(?<=x|ch|sh|ss)es$|(?<![su])s$/, "");
 }

@@ -134,7 +134,7 @@ test("credentials ask, also through a link or a failed edit, and are not searche
   fs.symlinkSync(".env", desk.at("innocent.txt"));
   for (const path of [".env", "server.pem", "innocent.txt"]) {
     expect((await desk.plan("read_file", { path })).sensitive).toBeDefined();
-    expect((await desk.plan("edit_file", { path, old_text: "nope", new_text: "" })).sensitive).toBeDefined();
+    expect((await desk.plan("edit_file", { path, old_line: "nope", new_line: "" })).sensitive).toBeDefined();
   }
   expect((await desk.plan("read_file", { path: "a.txt" })).sensitive).toBeUndefined();
   expect(await desk.call("search_files", { text: "hunter2" })).toMatch(/^Nothing/);

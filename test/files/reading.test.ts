@@ -29,7 +29,7 @@ test("HTML is read as text and edited as source; a large table is described", as
     "t.csv": `city,n\n${"Oslo,1\n".repeat(900)}`,
   });
   expect(await desk.call("read_file", { path: "a.html" })).not.toContain("<b>");
-  await desk.call("edit_file", { path: "a.html", old_text: "<b>there</b>", new_text: "you" });
+  await desk.call("edit_file", { path: "a.html", old_line: "<b>there</b>", new_line: "you" });
   expect(await desk.call("search_files", { text: "hello you" })).toBe("a.html:\nHello you");
   expect(await desk.call("read_file", { path: "t.csv" })).toContain("900");
   expect(await desk.call("read_file", { path: "t.csv", page: 1 })).toMatch(/^city,n\nOslo,1\n/);

@@ -24,7 +24,7 @@ test("undo restores any sequence of operations, after a restart and with calls t
   );
   const word = fc.constantFrom("one", "two", "three\n");
   const tools =
-    "write_file replace_file edit_file add_line remove_line move_file rename_file copy_file delete_file create_folder".split(
+    "write_file replace_file edit_file add_line remove_line move_file rename_file copy_file delete_file mkdir".split(
       " ",
     );
   const input = fc.record({
@@ -34,8 +34,8 @@ test("undo restores any sequence of operations, after a restart and with calls t
     new_name: path,
     content: word,
     line: word,
-    old_text: word,
-    new_text: word,
+    old_line: word,
+    new_line: word,
   });
   const calls = fc.array(fc.tuple(fc.constantFrom(...tools), input), { maxLength: 25, size: "max" });
   const succeeded = new Set<string>();

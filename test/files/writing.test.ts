@@ -60,12 +60,12 @@ test("a name taken at the last moment is not replaced", async () => {
 test("making a folder does not void the approval of a move into it", async () => {
   const desk = openDesk({ "a.txt": "" });
   const first = await desk.plan("move_file", { from: "a.txt", to: "box" });
-  await desk.call("create_folder", { path: "box" });
+  await desk.call("mkdir", { path: "box" });
   expect((await desk.plan("move_file", first.arguments)).fingerprint).toBe(first.fingerprint);
 });
 
 test.each([
-  ["edit_file", { old_text: "a\nb", new_text: "$&\ny" }, "\uFEFF$&\r\ny\r\nc"],
+  ["edit_file", { old_line: "a\nb", new_line: "$&\ny" }, "\uFEFF$&\r\ny\r\nc"],
   ["add_line", { line: "d" }, "\uFEFFa\r\nb\r\nc\r\nd"],
   ["remove_line", { line: "a" }, "\uFEFFb\r\nc"],
   ["remove_line", { line: "c" }, "\uFEFFa\r\nb"],
@@ -84,7 +84,7 @@ test("an edit that cannot be exact changes nothing and says why", async () => {
     big: "",
   });
   fs.truncateSync(desk.at("big"), limits.editBytes + 1);
-  const edit = (path: string, old_text: string) => desk.call("edit_file", { path, old_text, new_text: "x" });
+  const edit = (path: string, old_line: string) => desk.call("edit_file", { path, old_line, new_line: "x" });
   await expect(edit("a.txt", "port=1")).rejects.toThrow(/:\nport = 1$/);
   await expect(edit("a.txt", "milk")).rejects.toThrow(/more than once.*\noat milk\nmilk$/);
   await expect(desk.call("remove_line", { path: "a.txt", line: "mil" })).rejects.toThrow("Several");

@@ -83,7 +83,7 @@ test("a whole turn works by keyboard alone, and Escape only puts the question of
   };
   const before = "# Plan\n\nVenue: the old library\nDate: 12 May\nGuests: 40\n";
   desk.write("plan.md", before);
-  desk.model.says({ calls: [["edit_file", { path: "plan.md", old_text: "12 May", new_text: "19 May" }]] }, {});
+  desk.model.says({ calls: [["edit_file", { path: "plan.md", old_line: "12 May", new_line: "19 May" }]] }, {});
   await page.keyboard.type("Move the date in plan.md to 19 May\n");
   await expect(desk.button("Approve")).toBeEnabled();
   await desk.checkScreen("approval");

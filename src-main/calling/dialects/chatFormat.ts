@@ -1,5 +1,5 @@
 import { Template } from "@huggingface/jinja";
-import type { Message, ToolSpec } from "../../agent/model.ts";
+import type { Message, ModelRequest, ToolSpec } from "../../agent/model.ts";
 import type { Dialect } from "./dialect.ts";
 import { gemma4 } from "./gemma4.ts";
 import { jsonInTags } from "./jsonInTags.ts";
@@ -15,7 +15,7 @@ export type ChatFormat = {
   dialect: Dialect;
   canThink: boolean;
   /** The prompt, up to where the model's reply begins. */
-  render(messages: Message[], tools: ToolSpec[], thinking: boolean): string;
+  render(request: Pick<ModelRequest, "messages" | "tools" | "thinking" | "fixedMessages">): string;
 };
 
 type SpecialTokens = { bos_token: string; eos_token: string };
@@ -32,7 +32,8 @@ export function chatFormat(source: string, specialTokens: SpecialTokens): ChatFo
   ];
   const parameters = { type: "object", properties: { key: { type: "string", description: "?" } }, required: ["key"] };
   const tool = { name: call.name, description: "PROBE-TOOL", parameters };
-  const keepsAll = format && shows(() => format.render(exchange, [tool], false), ["TOOL", "CALL", "RESULT"]);
+  const keepsAll =
+    format && shows(() => format.render({ messages: exchange, tools: [tool] }), ["TOOL", "CALL", "RESULT"]);
   return keepsAll ? format : formatWith(plainJson, source, specialTokens);
 }
 
@@ -63,9 +64,12 @@ function formatWith(dialect: Dialect, source: string, specialTokens: SpecialToke
   return {
     dialect,
     canThink: dialect.thinking !== undefined && source.includes("enable_thinking"),
-    render(messages, tools, thinking) {
+    render({ messages, tools, thinking = false, fixedMessages = 0 }) {
+      const demonstrated = messages
+        .slice(0, fixedMessages)
+        .flatMap((message) => (message.role === "assistant" ? message.calls.map(({ name }) => name) : []));
       let prepared = withOneSystemMessage(messages);
-      if (dialect.inline) prepared = dialect.inline(prepared, tools);
+      if (dialect.inline) prepared = dialect.inline(prepared, tools, demonstrated);
       if (dialect.oneCallPerMessage) prepared = splitCalls(prepared);
       if (!takesSystem) prepared = foldSystemMessage(prepared);
       const prompt = fill(prepared, dialect.inline ? [] : tools, thinking);

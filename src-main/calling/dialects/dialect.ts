@@ -16,8 +16,8 @@ export type Dialect = {
   /** From the opener to the end of the reply. With a `min` of 0 it may allow a way to say "no call". */
   calls(tools: ToolSpec[], limits: { min: number; max: number }): Rule;
   thinking?: { open: string; close: string };
-  /** For a template with no place for tools: puts tools, calls and results into plain messages. */
-  inline?(messages: Message[], tools: ToolSpec[]): Message[];
+  /** For a template with no place for tools: puts tools, calls and results into plain messages. `demonstrated` tools have an example. */
+  inline?(messages: Message[], tools: ToolSpec[], demonstrated: string[]): Message[];
   /** The template takes one call in each message. */
   oneCallPerMessage?: boolean;
   /** Mends a template that the Jinja library cannot run as it is. */

@@ -17,11 +17,20 @@ The example format is as follows. Please make sure the parameter type is correct
 ... (more tool calls as required)
 ]</tool_call>`;
 
-function toolPrompt(tools: ToolSpec[]): string {
+function toolPrompt(tools: ToolSpec[], demonstrated: string[]): string {
   if (tools.length === 0) return "";
-  const X = process.env.X ?? "";
-  const list = `You have access to the following tools:\n<tools>${spacedJson(X.includes("bare") ? tools : tools.map((tool) => ({ type: "function", function: tool })))}</tools>`;
-  return (X.includes("late") ? [task, format, list] : [task, list, format]).join("\n\n");
+  const list = (specs: unknown[]): string =>
+    `You have access to the following tools:\n<tools>${spacedJson(specs)}</tools>`;
+  if (demonstrated.length === 0)
+    return [task, list(tools.map((tool) => ({ type: "function", function: tool }))), format].join("\n\n");
+  // Examples teach the format better than these instructions, which also forbid the plain answers among them.
+  const undescribed = (parameters: unknown): unknown =>
+    JSON.parse(JSON.stringify(parameters, (key, part) => (key === "description" ? undefined : part)));
+  return list(
+    tools.map((tool) =>
+      demonstrated.includes(tool.name) ? { ...tool, parameters: undescribed(tool.parameters) } : tool,
+    ),
+  );
 }
 
 export const smolLm2: Dialect = {
@@ -29,5 +38,6 @@ export const smolLm2: Dialect = {
   speaks: (template) => template.includes("named SmolLM") && !template.includes("tool_call"),
   opener: "<tool_call>",
   calls: (tools, { min, max }) => sequence("<tool_call>[", listRule(jsonCall(tools), ", ", min, max), "]</tool_call>"),
-  inline: (messages, tools) => inlineTools(messages, toolPrompt(tools), (list) => `<tool_call>${list}</tool_call>`),
+  inline: (messages, tools, demonstrated) =>
+    inlineTools(messages, toolPrompt(tools, demonstrated), (list) => `<tool_call>${list}</tool_call>`),
 };

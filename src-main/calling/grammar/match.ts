@@ -6,6 +6,8 @@ type Mark = { at: number; build?: Build };
 /** One way to read the text so far. Its next rule takes a character; with none left, it is complete. */
 type Reading = { todo: List<Rule>; marks: List<Mark> };
 
+export type Parsed = { value: unknown; start: number; end: number; parts: Parsed[] };
+
 /** Overlapping alternatives multiply the readings; past this many, the later ones are given up. */
 const maxReadings = 1024;
 
@@ -75,20 +77,34 @@ export class Match {
   }
 
   /** The outermost values that are complete, and whether another was begun. */
-  values(): { complete: unknown[]; unfinished: boolean } {
+  values(): { complete: Parsed[]; unfinished: boolean } {
     const reading = this.readings.find(({ todo }) => todo === null) ?? this.readings[0];
     const marks: Mark[] = [];
     for (let list = reading?.marks ?? null; list; list = list.tail) marks.push(list.head);
-    const complete: unknown[] = [];
-    const open: { at: number; parts: unknown[] }[] = [];
-    for (const { at, build } of marks.reverse()) {
-      if (!build) open.push({ at, parts: [] });
+    const complete: Parsed[] = [];
+    const open: { start: number; parts: Parsed[] }[] = [];
+    for (const { at: end, build } of marks.reverse()) {
+      if (!build) open.push({ start: end, parts: [] });
       else {
-        const frame = open.pop();
-        (open.at(-1)?.parts ?? complete).push(build(this.text.slice(frame?.at, at), frame?.parts ?? []));
+        const { start = 0, parts = [] } = open.pop() ?? {};
+        const value = build(
+          this.text.slice(start, end),
+          parts.map((part) => part.value),
+        );
+        (open.at(-1)?.parts ?? complete).push({ value, start, end, parts });
       }
     }
     return { complete, unfinished: open.length > 0 };
+  }
+
+  /** The innermost value that is still being written. */
+  openValue(): { start: number; text: string } | undefined {
+    let depth = 0;
+    for (let list = this.readings.at(-1)?.marks ?? null; list; list = list.tail) {
+      depth += list.head.build ? 1 : -1;
+      if (depth < 0) return { start: list.head.at, text: this.text.slice(list.head.at) };
+    }
+    return undefined;
   }
 }
 

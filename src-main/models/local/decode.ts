@@ -1,7 +1,8 @@
 import type { ControlledEvaluateInputItem, LlamaContextSequence, Token } from "node-llama-cpp";
 import type { ModelReply, ModelRequest } from "../../agent/model.ts";
 import type { Dialect } from "../../calling/dialects/dialect.ts";
-import type { ReplyReader } from "../../calling/replyReader.ts";
+import type { Doubt, ReplyReader } from "../../calling/replyReader.ts";
+import { steer } from "../../calling/steer.ts";
 import type { CopyGuesser } from "./guess.ts";
 import { createSampler } from "./sampler.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -26,7 +27,7 @@ export type Decoded = {
   raw: string;
   tokens: number;
   finish: ModelReply["finish"];
-  trace: unknown[];
+  doubts: Doubt[];
 };
 
 /** A token that fits, and the reply after it. `partial` holds tokens that stop inside a character. */
@@ -46,9 +47,15 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   let reader = decoding.reader;
   let raw = "";
   let partial: Token[] = [];
-  const trace: unknown[] = [];
+  const doubts: { at: number; probability: number }[] = [];
   const written = (): number => tokens.length - prompt.length;
-  const ended = (finish: Decoded["finish"]): Decoded => ({ reader, raw, tokens: written(), finish, trace });
+  const ended = (finish: Decoded["finish"]): Decoded => ({
+    reader,
+    raw,
+    tokens: written(),
+    finish,
+    doubts: doubts.map(({ at, probability }) => ({ fromEnd: raw.length - at, probability })),
+  });
 
   function* fitting(ranked: Iterable<[Token, number]>): Generator<Candidate> {
     for (const [token, probability] of ranked) {
@@ -68,6 +75,19 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
         if (after) yield { token, probability, text, reader: after, partial: [] };
       }
     }
+  }
+
+  /** The likely candidates, in the order that the request's hints put them. */
+  function steered(ranked: Iterable<[Token, number]>): Candidate[] {
+    const { hints } = request;
+    if (!hints || partial.length > 0) return [];
+    const weightOf = ({ reader: after, probability }: Candidate): number =>
+      probability * (after ? steer(hints, reader, after, probability) : 1);
+    return [...fitting(Iterator.from(ranked).take(8))]
+      .map((candidate) => ({ candidate, weight: weightOf(candidate) }))
+      .filter(({ weight }) => weight > 0)
+      .sort((a, b) => b.weight - a.weight)
+      .map(({ candidate }) => candidate);
   }
 
   function write(text: string, run = vocabulary.tokenize(text)): void {
@@ -94,7 +114,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
 
   function guessNext(rest: Token[]): Token[] {
     if (!guesser) return [];
-    if (written() === 0 && request.expected) return vocabulary.tokenize(request.expected);
+    if (written() === 0 && request.hints?.expected) return vocabulary.tokenize(request.hints.expected);
     const likely = rest.length > 0 ? rest : vocabulary.tokenize(reader.likely());
     const guess = likely.length > 0 ? likely : guesser.guess(tokens);
     // What the grammar will force anyway needs no checking, and what it refuses is lost work.
@@ -128,19 +148,12 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
           .continuations()
           .flatMap((text) => vocabulary.tokenize(text).slice(partial.length, partial.length + 1))
           .map((token) => [token, 1]);
-      const chosen = sample(fitting(ranked)) ?? sample(fitting(fallback()));
-      if (process.env.TRACE)
-        trace.push([
-          raw.length,
-          ...[...ranked]
-            .slice(0, 4)
-            .filter(([, p]) => p > 0.005)
-            .map(([t, p]) => [vocabulary.text([t]), +p.toFixed(3)]),
-        ]);
+      const chosen = sample(steered(ranked)) ?? sample(fitting(ranked)) ?? sample(fitting(fallback()));
       finished = !chosen?.reader;
       if (!chosen?.reader) break;
       guesser?.learn(tokens, chosen.token);
       tokens.push(chosen.token);
+      if (chosen.probability < 0.99) doubts.push({ at: raw.length, probability: chosen.probability });
       ({ reader, partial } = chosen);
       raw += chosen.text;
       if (chosen.token !== guess[index] || reader.mustEnd) break;

@@ -79,6 +79,7 @@ async function inspect(llama: Llama, { path }: EngineOptions): Promise<unknown> 
   const info = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false }).catch((error) => {
     throw new Error(`${name} is not a whole GGUF file (${messageOf(error)}). Download it again.`);
   });
+  if (!info.metadata.general?.architecture) throw new Error(`${name} is not a whole GGUF file: it describes no model. Download it again.`);
   const { modelSize } = await GgufInsights.from(info, llama);
   const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(2)} GB`;
   const memory = Math.min(totalmem(), process.constrainedMemory() || totalmem()) + (await llama.getVramState()).total;

@@ -8,6 +8,7 @@ import {
   PromptTooLongError,
 } from "../../agent/model.ts";
 import { ReplyReader } from "../../calling/replyReader.ts";
+import { uses } from "../../calling/techniques.ts";
 import { type Decoded, decode } from "./decode.ts";
 import { CopyGuesser } from "./guess.ts";
 import type { Engine } from "./loadEngine.ts";
@@ -30,7 +31,7 @@ export class Session {
 
   constructor(engine: Engine) {
     this.engine = engine;
-    if (!engine.sequence.needsCheckpoints && !process.env.NOGUESS)
+    if (!engine.sequence.needsCheckpoints && uses("guessing"))
       this.guesser = new CopyGuesser(engine.loaded.gpu ? 0.15 : 0.45);
   }
 
@@ -62,16 +63,9 @@ export class Session {
       });
 
     let decoded = await write(request);
-    let { raw, tokens: generatedTokens, trace } = decoded;
-    const { complete, cutOff } = decoded.reader.calls();
-    if (
-      decoded.reader.state.phase === "calls" &&
-      complete.length === 0 &&
-      !cutOff &&
-      !sent.text &&
-      !sent.thinking &&
-      !process.env.TRACE
-    ) {
+    let { raw, tokens: generatedTokens } = decoded;
+    const { complete, cutOff } = decoded.reader.calls(decoded.doubts);
+    if (decoded.reader.state.phase === "calls" && complete.length === 0 && !cutOff && !sent.text && !sent.thinking) {
       // The model chose "no tool", so it still owes an answer.
       await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
       decoded = await write({ ...request, toolChoice: "none" });
@@ -96,7 +90,7 @@ export class Session {
       ...sent,
       calls,
       finish: decoded.finish,
-      prompt: process.env.TRACE ? JSON.stringify(trace) : vocabulary.readable(prompt),
+      prompt: vocabulary.readable(prompt),
       raw,
       usage,
     };
@@ -126,9 +120,13 @@ export class Session {
     this.forgotten.add(conversation);
   }
 
-  private render({ messages, tools, thinking }: ModelRequest): { text: string; tokens: Token[] } {
+  private render(request: ModelRequest): { text: string; tokens: Token[] } {
     const { vocabulary, format } = this.engine;
-    const text = format.render(vocabulary.defuse(messages), vocabulary.defuse(tools), thinking === true);
+    const text = format.render({
+      ...request,
+      messages: vocabulary.defuse(request.messages),
+      tools: vocabulary.defuse(request.tools),
+    });
     return { text, tokens: vocabulary.tokenizePrompt(text) };
   }
 

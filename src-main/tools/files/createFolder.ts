@@ -4,7 +4,7 @@ import { defineFileTool } from "./defineFileTool.ts";
 import { planRead, planWrite } from "./plans.ts";
 
 export const createFolder = defineFileTool<{ path: string }>({
-  name: "create_folder",
+  name: "mkdir",
   description: "Create an empty folder.",
   parameters: { path: "New folder" },
   async plan({ path }, { access, journal }) {

@@ -3,25 +3,25 @@ import { nearestLines } from "./nearestLines.ts";
 import { planEdit } from "./planEdit.ts";
 import { lineEndingOf, withLineEnding } from "./text.ts";
 
-export const editFile = defineFileTool<{ path: string; old_text: string; new_text: string }>({
+export const editFile = defineFileTool<{ path: string; old_line: string; new_line: string }>({
   name: "edit_file",
   description: "Change some text in a file.",
-  parameters: { path: "File", old_text: "Exact text to change", new_text: "What it becomes" },
+  parameters: { path: "File", old_line: "Exact line, or lines, to change", new_line: "What it becomes" },
   async plan(input, context) {
-    if (!input.old_text) throw new Error("old_text is empty. To add text, use add_line.");
+    if (!input.old_line) throw new Error("old_line is empty. To add text, use add_line.");
     return planEdit(context, input, (text, shown) => {
       const refuse = (why: string): { problem: string } => ({
-        problem: `${why}\n${nearestLines(text, input.old_text)}`,
+        problem: `${why}\n${nearestLines(text, input.old_line)}`,
       });
-      const spellings = [withLineEnding(input.old_text, "\r\n"), withLineEnding(input.old_text, "\n"), input.old_text];
+      const spellings = [withLineEnding(input.old_line, "\r\n"), withLineEnding(input.old_line, "\n"), input.old_line];
       const old = spellings.find((spelling) => text.includes(spelling));
-      if (!old) return refuse(`old_text is not in ${shown}. Copy it exactly from these lines:`);
+      if (!old) return refuse(`old_line is not in ${shown}. Copy it exactly from these lines:`);
       const at = text.indexOf(old);
       if (text.includes(old, at + 1)) {
-        return refuse(`old_text is in ${shown} more than once. Give more of the text around the one you mean:`);
+        return refuse(`old_line is in ${shown} more than once. Give more of the text around the one you mean:`);
       }
       const ending = lineEndingOf(text.includes("\n", at) ? text.slice(at) : text);
-      return text.slice(0, at) + withLineEnding(input.new_text, ending) + text.slice(at + old.length);
+      return text.slice(0, at) + withLineEnding(input.new_line, ending) + text.slice(at + old.length);
     });
   },
 });

@@ -26,7 +26,7 @@ async function read(file: ExistingPlace, page: number | undefined, signal: Abort
   const { real, shown, stats } = file;
   if (isTable(real)) {
     const isShownAsText = /\.[ct]sv$/i.test(real) && (page || stats.size <= limits.pageCharacters);
-    if (!isShownAsText) return describeTable(real);
+    if (!isShownAsText) return describeTable(real, signal);
   }
   let pages = isDocument(real)
     ? (await readDocument(real, signal)).pages

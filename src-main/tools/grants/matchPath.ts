@@ -5,12 +5,16 @@ import type { Found } from "./walkFolders.ts";
 
 export type Kind = "file" | "folder" | "any";
 
+function spaced(name: string): string {
+  return name.replaceAll("_", " ");
+}
+
 function stemOf(name: string): string {
   return name.replace(/(?<=.)\.[^.]*$/, "");
 }
 
 /**
- * `fits` are the entries that differ from a path only by letter case, a missing extension, or folders that were left
+ * `fits` are the entries that differ from a path only by letter case, underscores for spaces, a missing extension, or folders that were left
  * out or made up. `near` are only suggestions.
  */
 export async function matchPath(path: string, kind: Kind, entries: Found[]): Promise<{ fits: Found[]; near: Found[] }> {
@@ -27,7 +31,7 @@ export async function matchPath(path: string, kind: Kind, entries: Found[]): Pro
     if (entry.isFolder && folders.includes(name)) realFolders.add(name);
     if (kind === (entry.isFolder ? "file" : "folder")) continue;
     const stem = stemOf(name);
-    if (name === wanted || (!entry.isFolder && stem === wanted)) named.push(entry);
+    if (spaced(name) === spaced(wanted) || (!entry.isFolder && spaced(stem) === spaced(wanted))) named.push(entry);
     const gap = distance(wanted, name);
     const overlaps = (wantedStem.length > 2 && name.includes(wantedStem)) || name.includes(fixedPart);
     if (overlaps || distance(wantedStem, stem) <= Math.ceil(wantedStem.length / 3)) near.push({ entry, gap });

@@ -1,0 +1,6 @@
+export const techniques = ["look-ups", "examples", "steering", "made-up-values", "guessing"] as const;
+
+/** `npm run eval -- --without` switches techniques off through the environment, to measure what each adds. */
+export function uses(technique: (typeof techniques)[number]): boolean {
+  return !process.env.DESKHAND_WITHOUT?.split(",").includes(technique);
+}
