@@ -17,7 +17,7 @@ if (args[0] !== "--set-up-only") {
   if (!hasDisplay) {
     const sample = await copySampleFolder();
     say(`there is no display, so this is the terminal chat, on ${sample}`);
-    say('try "What is the hotel booking code?" or "Add buy stamps to todo.txt"');
+    say('try "When does the train in trip.md leave?" or "Add buy stamps to todo.txt"');
     args.unshift("run", "--folder", sample);
   }
   process.execve?.(process.execPath, [process.execPath, join(root, "out/main/cli.js"), ...args], process.env);

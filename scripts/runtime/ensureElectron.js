@@ -20,7 +20,7 @@ export async function ensureElectron() {
     () => existsSync(pathFile) || (existsSync(failureMark) && existsSync(standIn)),
     () => {
       needWritablePackage();
-      say("downloading Electron (about 120 MB)");
+      say("downloading Electron");
       if (spawnSync(process.execPath, [join(electronPackage, "install.js")], { stdio: ["ignore", 2, 2] }).status === 0)
         return;
       if (process.platform !== "linux") throw new Error("Electron could not be downloaded from github.com.");
