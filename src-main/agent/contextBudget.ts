@@ -1,6 +1,7 @@
 import type { CallItem, Item, StepItem, UserItem } from "../protocol/items.ts";
 import { moreRows, moreText, type Shown, withShown } from "./lookUpText.ts";
 import type { Message, ModelCall } from "./model.ts";
+import { wasRepeat } from "./repeats.ts";
 
 export type Budget = {
   /** For the messages, by `estimateTokens`. */
@@ -104,7 +105,8 @@ function turnMessages(turn: Item[], budget: Budget, numbers: Map<string, number>
   shown.push(...shownWith(request, calls.get(null) ?? [], budget.resultTokens));
   const messages: Message[] = [{ role: "user", text: withShown(request?.text ?? "", shown) }];
   for (const step of turn.filter((item): item is StepItem => item.kind === "step" && item.status !== "streaming")) {
-    const made = calls.get(step.id) ?? [];
+    const made = calls.get(step.id)?.filter((call) => !wasRepeat(call)) ?? [];
+    if (calls.has(step.id) && made.length === 0) continue;
     const idOf = (call: CallItem): string => `call${String(numbers.get(call.id)).padStart(5, "0")}`;
     const text = step.text || (made.length > 0 ? "" : step.status === "complete" ? doneWord : "(Interrupted.)");
     messages.push({

@@ -2,7 +2,7 @@ import type { ToolChoice } from "../protocol/conversations.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { addUsage, type CallItem, noUsage, type StepItem } from "../protocol/items.ts";
 import type { Delta, ModelReply } from "./model.ts";
-import { watchRepeats } from "./repeats.ts";
+import { wasRepeat, watchRepeats } from "./repeats.ts";
 import type { ProposedCall, Turn, TurnEnding } from "./turn.ts";
 
 export type Answer = Omit<ModelReply, "calls"> &
@@ -13,7 +13,6 @@ export type Ask = (toolChoice: ToolChoice, onDelta: (delta: Delta) => void) => P
 
 const maxSteps = 20;
 const maxFailedSteps = 3;
-const maxRepeatedSteps = 2;
 
 /** Asks the model, runs its calls and hands the results back, until it answers. */
 export async function runLoop(turn: Turn, ask: Ask): Promise<TurnEnding> {
@@ -21,11 +20,12 @@ export async function runLoop(turn: Turn, ask: Ask): Promise<TurnEnding> {
   const repeats = watchRepeats();
   let usage = noUsage;
   let failedSteps = 0;
+  let onlyRepeated = false;
   const end = (outcome: TurnEnding["outcome"], reason?: string): TurnEnding => ({ outcome, reason, usage });
 
   for (let number = 1; number <= maxSteps && !signal.aborted; number++) {
     // A model that is getting nowhere has one last step, to tell the user so.
-    const isStuck = failedSteps > maxFailedSteps || repeats.steps() >= maxRepeatedSteps;
+    const isStuck = failedSteps > maxFailedSteps || onlyRepeated;
     const started = Date.now();
     const step: StepItem = {
       kind: "step",
@@ -73,6 +73,7 @@ export async function runLoop(turn: Turn, ask: Ask): Promise<TurnEnding> {
         failedSteps > maxFailedSteps ? "The model's calls kept failing." : "The model kept repeating the same calls.",
       );
     }
+    onlyRepeated = results.every(wasRepeat);
     failedSteps = results.every(({ status }) => status === "error") ? failedSteps + 1 : 0;
   }
   return end(

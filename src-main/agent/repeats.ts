@@ -5,34 +5,38 @@ export type Repeats = {
   /** Refuses the calls that could only do again what this turn has done. */
   screen(calls: ProposedCall[]): ProposedCall[];
   record(calls: ProposedCall[], results: CallItem[]): void;
-  /** How many steps in a row were nothing but repeats. */
-  steps(): number;
 };
 
 function keyOf({ tool, server, arguments: input }: ProposedCall | CallItem): string {
   return JSON.stringify([server, tool, Object.entries(input).sort(([a], [b]) => a.localeCompare(b))]);
 }
 
+const refusals = {
+  denied: "Not asked again: the user already said no to this.",
+  failed: "Not run again: this same call already failed.",
+  done: "Not run again: this same call already has its result.",
+  twice: "Left out: it repeats a call of the same reply.",
+};
+
+/** The model is not shown its repeats, or it would take them as a pattern to go on with. */
+export function wasRepeat({ status, result }: CallItem): boolean {
+  return status === "error" && Object.values(refusals).includes(result);
+}
+
+function refusalFor({ status }: CallItem): string {
+  return refusals[status === "denied" ? "denied" : status === "ok" ? "done" : "failed"];
+}
+
 export function watchRepeats(): Repeats {
   const earlier = new Map<string, CallItem>();
-  let steps = 0;
-
-  function refusalFor({ status, effect }: CallItem): string {
-    if (status === "denied") return "The user already said no to this. Do not ask again.";
-    if (status !== "ok") return "This same call already failed. Try something else, or tell the user.";
-    return effect === "read" ? "You already have this result, above. Use it." : "This is already done.";
-  }
 
   return {
-    steps: () => steps,
     screen(calls) {
       const keys = calls.map(keyOf);
       const isNew = keys.map((key) => !earlier.has(key));
-      steps = isNew.includes(true) ? 0 : steps + 1;
       return calls.map((call, index) => {
         const before = earlier.get(keyOf(call));
-        if (keys.indexOf(keyOf(call)) < index)
-          return { ...call, refusal: "Left out: it repeats a call of the same reply." };
+        if (keys.indexOf(keyOf(call)) < index) return { ...call, refusal: refusals.twice };
         // A new call before it may be about to change what a read would find.
         const mayDiffer =
           before?.status !== "denied" && before?.effect !== "write" && isNew.slice(0, index).includes(true);

@@ -1,6 +1,7 @@
 import { doneWord } from "../agent/contextBudget.ts";
 import type { Ask } from "../agent/loop.ts";
 import { type Delta, type Hints, PromptTooLongError } from "../agent/model.ts";
+import { wasRepeat } from "../agent/repeats.ts";
 import type { Turn } from "../agent/turn.ts";
 import type { Item } from "../protocol/items.ts";
 import { carefully } from "./carefully.ts";
@@ -12,7 +13,7 @@ const callConfidence = 0.7;
 
 /** `items` are the turn's own. */
 function hintsFor(items: Item[], isWhole: boolean): Hints {
-  const calls = items.filter((item) => item.kind === "call");
+  const calls = items.filter((item) => item.kind === "call").filter((call) => !wasRepeat(call));
   const made = calls.filter(({ step }) => step !== null);
   const latest = made.filter(({ step }) => step === made.at(-1)?.step);
   const onlyWrote = latest.length > 0 && latest.every(({ status, effect }) => status === "ok" && effect === "write");

@@ -1,4 +1,4 @@
-import type { ToolSpec } from "../../agent/model.ts";
+import type { Message, ToolSpec } from "../../agent/model.ts";
 import { sequence } from "../grammar/rules.ts";
 import { listRule, spacedJson } from "../grammar/valueRule.ts";
 import type { Dialect } from "./dialect.ts";
@@ -16,6 +16,9 @@ The example format is as follows. Please make sure the parameter type is correct
 {"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},
 ... (more tool calls as required)
 ]</tool_call>`;
+
+const afterResults =
+  "If my question needs a different function next, call it. Otherwise answer it in plain words from this response.";
 
 function toolPrompt(tools: ToolSpec[], demonstrated: string[]): string {
   if (tools.length === 0) return "";
@@ -38,6 +41,13 @@ export const smolLm2: Dialect = {
   speaks: (template) => template.includes("named SmolLM") && !template.includes("tool_call"),
   opener: "<tool_call>",
   calls: (tools, { min, max }) => sequence("<tool_call>[", listRule(jsonCall(tools), ", ", min, max), "]</tool_call>"),
-  inline: (messages, tools, demonstrated) =>
-    inlineTools(messages, toolPrompt(tools, demonstrated), (list) => `<tool_call>${list}</tool_call>`),
+  inline(messages, tools, demonstrated) {
+    const plain = inlineTools(messages, toolPrompt(tools, demonstrated), (list) => `<tool_call>${list}</tool_call>`);
+    // The model was trained on single exchanges. Left to itself, it answers a result by making the same call again.
+    const nudged = (message: Message): Message =>
+      message.role === "user" && message.text.endsWith("</tool_response>")
+        ? { ...message, text: `${message.text}\n${afterResults}` }
+        : message;
+    return demonstrated.length > 0 ? plain : plain.map(nudged);
+  },
 };

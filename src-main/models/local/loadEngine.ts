@@ -37,24 +37,26 @@ export async function loadEngine(options: EngineOptions, onProgress: (progress: 
   });
   const onGpu = model.gpuLayers > 0 && llama.gpu !== false;
   const max = Math.min(model.trainContextSize, options.contextSize ?? usualContext[onGpu ? "gpu" : "cpu"]);
-  const flashAttention = onGpu ? "auto" : !process.env.NOFA;
+  // On a CPU, the batches of a few dozen tokens that make up most steps are a third quicker this way.
+  const { attention, embedding_length: width = 0 } = model.fileInfo.architectureMetadata;
+  const keysFitBlocks = (attention?.key_length ?? width / Number(attention?.head_count)) % 32 === 0;
+  const tuning =
+    onGpu || process.env.FA
+      ? {}
+      : {
+          flashAttention: false,
+          batchSize: 256,
+          ...(keysFitBlocks && { experimentalKvCacheKeyType: "Q8_0" as const }),
+        };
   const context = await model.createContext({
     contextSize: options.contextSize ? max : { min: Math.min(smallestContext, max), max },
     threads: llama.maxThreads,
-    flashAttention,
+    ...tuning,
     // Without the whole window, a sliding-window model could not return to an earlier point of its prompt.
     swaFullCache: true,
-    ...(process.env.KV && { experimentalKvCacheKeyType: "Q8_0", experimentalKvCacheValueType: "Q8_0" }),
   });
   const sequence = context.getSequence();
-  const settings = JSON.stringify([
-    identity,
-    llama.llamaCppRelease,
-    llama.gpu,
-    model.gpuLayers,
-    flashAttention,
-    process.env.KV,
-  ]);
+  const settings = JSON.stringify([identity, llama.llamaCppRelease, llama.gpu, model.gpuLayers, tuning]);
   const cache = new PromptCache(sequence, stateFolder, createHash("sha256").update(settings).digest("hex"));
   await cache.refresh().catch(console.error);
   const loaded: LoadedModel = {
@@ -79,7 +81,8 @@ async function inspect(llama: Llama, { path }: EngineOptions): Promise<unknown> 
   const info = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false }).catch((error) => {
     throw new Error(`${name} is not a whole GGUF file (${messageOf(error)}). Download it again.`);
   });
-  if (!info.metadata.general?.architecture) throw new Error(`${name} is not a whole GGUF file: it describes no model. Download it again.`);
+  if (!info.metadata.general?.architecture)
+    throw new Error(`${name} is not a whole GGUF file: it describes no model. Download it again.`);
   const { modelSize } = await GgufInsights.from(info, llama);
   const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(2)} GB`;
   const memory = Math.min(totalmem(), process.constrainedMemory() || totalmem()) + (await llama.getVramState()).total;

@@ -14,8 +14,8 @@ import { CopyGuesser } from "./guess.ts";
 import type { Engine } from "./loadEngine.ts";
 import { sharedLength } from "./promptCache.ts";
 
-/** Stop is noticed between batches, so on a CPU they are kept to about a second. */
-const batchTokens = { cpu: 128, gpu: 2048 };
+/** The worker notices Stop between batches, so on a CPU they are kept short. */
+const batchTokens = { cpu: 256, gpu: 2048 };
 /** Fewer tokens than this are quicker to evaluate again than to save while a request waits. */
 const worthSaving = 256;
 const smallestReply = 16;
