@@ -1,5 +1,5 @@
 import type { ToolChoice } from "../protocol/conversations.ts";
-import type { Arguments, Usage } from "../protocol/items.ts";
+import { type Arguments, addUsage, type Usage } from "../protocol/items.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -67,6 +67,17 @@ export type ModelReply = {
   raw: string;
   usage: Usage;
 };
+
+/** Two tries at one request as one reply: the second's calls, and all that both wrote and cost. */
+export function joinReplies(first: ModelReply, second: ModelReply): ModelReply {
+  return {
+    ...second,
+    text: first.text + second.text,
+    thinking: first.thinking + second.thinking,
+    raw: `${first.raw}\n${second.raw}`,
+    usage: { ...addUsage(first.usage, second.usage), promptTokens: first.usage.promptTokens },
+  };
+}
 
 /** The request cannot be answered as it stands, whatever the state of the model: too long, or an unknown pinned tool. */
 export class RequestError extends Error {}

@@ -1,5 +1,4 @@
-import type { Model } from "../agent/model.ts";
-import { addUsage } from "../protocol/items.ts";
+import { joinReplies, type Model } from "../agent/model.ts";
 import { withoutMadeUp } from "./madeUp.ts";
 import { uses } from "./techniques.ts";
 
@@ -14,13 +13,7 @@ export function carefully(model: Model, trusted: string[] = []): Model["generate
       return withoutMadeUp(call, tool, request.messages) ?? (request.toolChoice === "auto" ? [] : call);
     });
     if (calls.length > 0 || reply.calls.length === 0) return { ...reply, calls };
-    const answer = await model.generate({ ...request, toolChoice: "none" }, onDelta, signal);
-    return {
-      ...answer,
-      text: reply.text + answer.text,
-      thinking: reply.thinking + answer.thinking,
-      raw: `${reply.raw}\n[Not run: the model made up a required value.]\n${answer.raw}`,
-      usage: { ...addUsage(reply.usage, answer.usage), promptTokens: reply.usage.promptTokens },
-    };
+    const withheld = { ...reply, raw: `${reply.raw}\n[Not run: the model made up a required value.]` };
+    return joinReplies(withheld, await model.generate({ ...request, toolChoice: "none" }, onDelta, signal));
   };
 }

@@ -1,5 +1,6 @@
 import {
   type Embed,
+  joinReplies,
   type Message,
   type Model,
   type ModelCall,
@@ -8,7 +9,6 @@ import {
   RequestError,
   type ToolSpec,
 } from "../agent/model.ts";
-import { addUsage, noUsage } from "../protocol/items.ts";
 import { carefully } from "./carefully.ts";
 import { type Presented, present } from "./present.ts";
 import { createSelector, maxInView } from "./selectTools.ts";
@@ -70,7 +70,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
       }
 
       const hints = request.messages.at(-1)?.role === "user" && uses("steering") ? { callConfidence } : undefined;
-      const whole = { text: "", thinking: "", usage: noUsage };
+      let earlier: ModelReply | undefined;
       for (let retries = 0; ; retries++) {
         // A structured answer that proves invalid is replaced, so it is not streamed.
         const reply: ModelReply = await carefully(model)(
@@ -83,9 +83,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
           request.responseSchema && calls.length === 0
             ? problemOfAnswer(request.responseSchema, reply.text)
             : undefined;
-        whole.text = (request.responseSchema ? "" : whole.text) + reply.text;
-        whole.thinking += reply.thinking;
-        whole.usage = { ...addUsage(whole.usage, reply.usage), promptTokens: reply.usage.promptTokens };
+        const whole = earlier ? joinReplies(earlier, reply) : reply;
         const isSound = !problem && calls.every(({ malformed }) => !malformed);
         if (!isSound && reply.finish === "complete" && retries < maxRetries) {
           messages.push({ role: "assistant", text: reply.text, calls: reply.calls });
@@ -97,6 +95,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
               name: shownName(name),
               text: malformed ?? "Not run yet. Make this call again with the others.",
             });
+          earlier = request.responseSchema ? { ...whole, text: "" } : whole;
           continue;
         }
         if (problem && reply.finish === "complete")
@@ -105,7 +104,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
         if (failure && reply.finish === "complete")
           throw new Error(`The model could not write a valid call. ${failure}`);
         if (request.responseSchema && whole.text) onDelta({ field: "text", text: whole.text });
-        return { ...reply, ...whole, calls: calls.filter(({ malformed }) => !malformed) };
+        return { ...whole, calls: calls.filter(({ malformed }) => !malformed) };
       }
     },
   };

@@ -78,7 +78,7 @@ export async function findFiles(
   while (found.length < maxFiles) {
     const needed =
       found.some((one) => one.isNamed || Math.max(...one.strength.values()) > weight.content) ||
-      (found.length === 0 && (words.length > 6 || namesOtherFile))
+      (found.length === 0 && (words.length > 6 || namesOtherFile || folders.length > 0))
         ? 2
         : 1;
     const best = leading(
@@ -97,13 +97,15 @@ export async function findFiles(
       );
     take([...best, ...files.filter(isPlainer)]);
   }
+  // The request is about a new or a missing file, which other files in its folder would be mistaken for.
+  if (namesOtherFile && found.length === 0) return [];
   const unexplained = folders.filter(({ entry }) => !found.some((one) => one.entry.path.startsWith(`${entry.path}/`)));
   const [folder, another] = unexplained;
   const inside =
     folder && !another && found.length === 0
       ? entries.filter(({ path }) => path.startsWith(`${folder.entry.path}/`))
       : [];
-  if (inside.length === 1 && !namesOtherFile) return inside;
+  if (inside.length === 1) return inside;
   return [...unexplained, ...found.slice(0, maxFiles + 2)].map(({ entry }) => entry);
 }
 
@@ -140,7 +142,12 @@ function weigh(entry: FileEntry, words: string[], content: string, isNamed: bool
     const best = Math.max(
       ...fields.map(
         ([field, value]) =>
-          value * (field.includes(word) ? 1 : field.some((other) => isNear(word, other)) ? weight.misspelt : 0),
+          value *
+          (field.includes(word)
+            ? 1
+            : (value > weight.content || word.length > 5 || isHan(word)) && field.some((other) => isNear(word, other))
+              ? weight.misspelt
+              : 0),
       ),
     );
     if (best > 0) strength.set(word, best);
@@ -148,10 +155,14 @@ function weigh(entry: FileEntry, words: string[], content: string, isNamed: bool
   return { entry, name, isNamed, strength };
 }
 
+function isHan(word: string): boolean {
+  return /\p{sc=Han}/u.test(word);
+}
+
 /** A typing slip, or one word that begins the other. */
 function isNear(a: string, b: string): boolean {
   const shorter = Math.min(a.length, b.length);
-  if (a[0] !== b[0] || shorter < (/\p{sc=Han}/u.test(a) ? 2 : 4) || /\d/.test(a)) return false;
+  if (a[0] !== b[0] || shorter < (isHan(a) ? 2 : 4) || /\d/.test(a)) return false;
   if (a.startsWith(b) || b.startsWith(a)) return Math.abs(a.length - b.length) <= 3;
   return shorter >= 6 && Math.abs(a.length - b.length) <= 1 && distance(a, b) <= (shorter >= 7 ? 2 : 1);
 }

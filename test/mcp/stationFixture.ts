@@ -21,10 +21,10 @@ export function openStation(options) {
       await station.serversSettled();
     },
     /** One turn in a new conversation. */
-    async ask(text, settings = {}) {
+    async ask(text, settings = {}, toolChoice = "auto") {
       const { id: conversation } = await invoke("conversations.create", settings);
       const ended = new Promise((resolve) => station.subscribe(({ type }) => type === "turn.ended" && resolve()));
-      await invoke("turns.start", { conversation, text });
+      await invoke("turns.start", { conversation, text, toolChoice });
       await ended;
       const { items } = await invoke("conversations.open", { conversation });
       const calls = items.filter(({ kind, server }) => kind === "call" && server);

@@ -15,7 +15,10 @@ export type ChatFormat = {
   dialect: Dialect;
   canThink: boolean;
   /** The prompt, up to where the model's reply begins. */
-  render(request: Pick<ModelRequest, "messages" | "tools" | "thinking" | "fixedMessages">): string;
+  render(
+    request: Pick<ModelRequest, "messages" | "tools" | "thinking" | "fixedMessages"> &
+      Partial<Pick<ModelRequest, "toolChoice" | "responseSchema">>,
+  ): string;
 };
 
 type SpecialTokens = { bos_token: string; eos_token: string };
@@ -64,16 +67,18 @@ function formatWith(dialect: Dialect, source: string, specialTokens: SpecialToke
   return {
     dialect,
     canThink: dialect.thinking !== undefined && source.includes("enable_thinking"),
-    render({ messages, tools, thinking = false, fixedMessages = 0 }) {
+    render({ messages, tools, thinking = false, fixedMessages = 0, toolChoice, responseSchema }) {
+      const mustAnswer = toolChoice === "none" && tools.length > 0;
       const demonstrated = messages
         .slice(0, fixedMessages)
         .flatMap((message) => (message.role === "assistant" ? message.calls.map(({ name }) => name) : []));
       let prepared = withOneSystemMessage(messages);
-      if (dialect.inline) prepared = dialect.inline(prepared, tools, demonstrated);
+      if (dialect.inline) prepared = dialect.inline(prepared, { tools, demonstrated, mustAnswer });
       if (dialect.oneCallPerMessage) prepared = splitCalls(prepared);
       if (!takesSystem) prepared = foldSystemMessage(prepared);
       const prompt = fill(prepared, dialect.inline ? [] : tools, thinking);
-      return dialect.keepPrefix?.(prompt, thinking) ?? prompt;
+      const cue = mustAnswer && !responseSchema ? (dialect.answerCue ?? "") : "";
+      return (dialect.keepPrefix?.(prompt, thinking) ?? prompt) + cue;
     },
   };
 }

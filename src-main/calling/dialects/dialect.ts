@@ -17,7 +17,12 @@ export type Dialect = {
   calls(tools: ToolSpec[], limits: { min: number; max: number }): Rule;
   thinking?: { open: string; close: string };
   /** For a template with no place for tools: puts tools, calls and results into plain messages. `demonstrated` tools have an example. */
-  inline?(messages: Message[], tools: ToolSpec[], demonstrated: string[]): Message[];
+  inline?(messages: Message[], setting: { tools: ToolSpec[]; demonstrated: string[]; mustAnswer: boolean }): Message[];
+  /**
+   * For a model that answers a result by making the same call again: that counts as choosing no tool, and this text,
+   * put at the start of its reply, gets an answer out of it.
+   */
+  answerCue?: string;
   /** The template takes one call in each message. */
   oneCallPerMessage?: boolean;
   /** Mends a template that the Jinja library cannot run as it is. */

@@ -21,6 +21,6 @@ export const plainJson: Dialect = {
   speaks: () => true,
   opener: '{"tool_calls":',
   calls: (tools, { min, max }) => sequence('{"tool_calls": [', listRule(jsonCall(tools), ", ", min, max), "]}"),
-  inline: (messages, tools) => inlineTools(messages, toolPrompt(tools), (list) => `{"tool_calls": ${list}}`),
+  inline: (messages, { tools }) => inlineTools(messages, toolPrompt(tools), (list) => `{"tool_calls": ${list}}`),
   ...thinkTags,
 };

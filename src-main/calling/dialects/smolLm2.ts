@@ -17,8 +17,26 @@ The example format is as follows. Please make sure the parameter type is correct
 ... (more tool calls as required)
 ]</tool_call>`;
 
-const afterResults =
-  "If my question needs a different function next, call it. Otherwise answer it in plain words from this response.";
+const answerCue = "Answer:";
+
+/** The model was trained on single exchanges. Without examples, it must be told what a result is and what to do with it. */
+function withResultsExplained(messages: Message[], answersNext: boolean): Message[] {
+  let request = "";
+  return messages.map((message, index): Message => {
+    const next = messages[index + 1];
+    if (message.role === "user") request = message.text.slice(-500).toWellFormed();
+    if (message.role === "assistant" && message.calls.length === 0 && messages[index - 1]?.role === "tool") {
+      return { ...message, text: `${answerCue} ${message.text}` };
+    }
+    if (message.role !== "tool") return message;
+    const answers = next ? next.role === "assistant" && next.calls.length === 0 : answersNext;
+    const order = answers
+      ? "Answer it from the result, in plain words."
+      : "Call the function that is still needed for it, if any.";
+    const ending = next?.role === "tool" ? "" : `\n\nMy request was: ${request}\n${order}`;
+    return { role: "user", text: `${message.name} is done. Its result:\n${message.text}${ending}` };
+  });
+}
 
 function toolPrompt(tools: ToolSpec[], demonstrated: string[]): string {
   if (tools.length === 0) return "";
@@ -38,16 +56,14 @@ function toolPrompt(tools: ToolSpec[], demonstrated: string[]): string {
 
 export const smolLm2: Dialect = {
   name: "SmolLM2",
-  speaks: (template) => template.includes("named SmolLM") && !template.includes("tool_call"),
+  speaks: (template) => template.includes("named SmolLM") && !template.includes("tools"),
   opener: "<tool_call>",
   calls: (tools, { min, max }) => sequence("<tool_call>[", listRule(jsonCall(tools), ", ", min, max), "]</tool_call>"),
-  inline(messages, tools, demonstrated) {
-    const plain = inlineTools(messages, toolPrompt(tools, demonstrated), (list) => `<tool_call>${list}</tool_call>`);
-    // The model was trained on single exchanges. Left to itself, it answers a result by making the same call again.
-    const nudged = (message: Message): Message =>
-      message.role === "user" && message.text.endsWith("</tool_response>")
-        ? { ...message, text: `${message.text}\n${afterResults}` }
-        : message;
-    return demonstrated.length > 0 ? plain : plain.map(nudged);
-  },
+  inline: (messages, { tools, demonstrated, mustAnswer }) =>
+    inlineTools(
+      demonstrated.length > 0 ? messages : withResultsExplained(messages, mustAnswer),
+      toolPrompt(tools, demonstrated),
+      (list) => `<tool_call>${list}</tool_call>`,
+    ),
+  answerCue,
 };

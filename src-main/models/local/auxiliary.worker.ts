@@ -1,5 +1,5 @@
 import type { LlamaEmbeddingContext } from "node-llama-cpp";
-import { loadLlama } from "./loadLlama.ts";
+import { gpuNameOf, loadLlama } from "./loadLlama.ts";
 import { answerParent } from "./workerLink.ts";
 
 const maxTokens = 128;
@@ -28,11 +28,7 @@ const methods = {
   },
   async probeGpu(): Promise<{ gpu: string | null; vramBytes: number }> {
     const llama = await loadLlama({ gpu: true });
-    if (!llama.gpu) return { gpu: null, vramBytes: 0 };
-    return {
-      gpu: `${(await llama.getGpuDeviceNames()).join(", ")} (${llama.gpu})`,
-      vramBytes: (await llama.getVramState()).total,
-    };
+    return { gpu: await gpuNameOf(llama), vramBytes: (await llama.getVramState()).total };
   },
 };
 

@@ -6,7 +6,7 @@ import { GgufInsights, type Llama, type LlamaContextSequence, readGgufFileInfo }
 import { type ChatFormat, chatFormat } from "../../calling/dialects/chatFormat.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { LoadedModel } from "../../protocol/models.ts";
-import { loadLlama } from "./loadLlama.ts";
+import { gpuNameOf, loadLlama } from "./loadLlama.ts";
 import { PromptCache } from "./promptCache.ts";
 import { type Vocabulary, vocabularyOf } from "./vocabulary.ts";
 
@@ -35,13 +35,13 @@ export async function loadEngine(options: EngineOptions, onProgress: (progress: 
     bos_token: model.tokens.bosString ?? "",
     eos_token: model.tokens.eosString ?? "",
   });
-  const onGpu = model.gpuLayers > 0 && llama.gpu !== false;
-  const max = Math.min(model.trainContextSize, options.contextSize ?? usualContext[onGpu ? "gpu" : "cpu"]);
+  const gpu = model.gpuLayers > 0 ? await gpuNameOf(llama) : null;
+  const max = Math.min(model.trainContextSize, options.contextSize ?? usualContext[gpu ? "gpu" : "cpu"]);
   // On a CPU, the batches of a few dozen tokens that make up most steps are a third quicker this way.
   const { attention, embedding_length: width = 0 } = model.fileInfo.architectureMetadata;
   const keysFitBlocks = (attention?.key_length ?? width / Number(attention?.head_count)) % 32 === 0;
   const tuning =
-    onGpu || process.env.FA
+    gpu || process.env.FA
       ? {}
       : {
           flashAttention: false,
@@ -65,7 +65,7 @@ export async function loadEngine(options: EngineOptions, onProgress: (progress: 
     contextSize: context.contextSize,
     maxContextSize: model.trainContextSize,
     threads: llama.maxThreads,
-    gpu: onGpu ? `${(await llama.getGpuDeviceNames()).join(", ")} (${llama.gpu})` : null,
+    gpu,
     ramBytes: model.memoryUsage.ram + context.memoryUsage.ram,
     vramBytes: model.memoryUsage.vram + context.memoryUsage.vram,
   };

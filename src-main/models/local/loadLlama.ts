@@ -43,3 +43,9 @@ export async function loadLlama({ gpu }: { gpu: boolean }): Promise<Llama> {
   llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
   return llama;
 }
+
+/** Null also where a driver is installed but finds no device. */
+export async function gpuNameOf(llama: Llama): Promise<string | null> {
+  const names = llama.gpu ? await llama.getGpuDeviceNames() : [];
+  return names.length > 0 ? `${names.join(", ")} (${llama.gpu})` : null;
+}

@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import type { Token } from "node-llama-cpp";
 import {
   type Delta,
+  joinReplies,
+  type Message,
   type ModelCall,
   type ModelReply,
   type ModelRequest,
@@ -9,7 +12,7 @@ import {
 } from "../../agent/model.ts";
 import { ReplyReader } from "../../calling/replyReader.ts";
 import { uses } from "../../calling/techniques.ts";
-import { type Decoded, decode } from "./decode.ts";
+import { decode } from "./decode.ts";
 import { CopyGuesser } from "./guess.ts";
 import type { Engine } from "./loadEngine.ts";
 import { sharedLength } from "./promptCache.ts";
@@ -20,6 +23,16 @@ const batchTokens = { cpu: 256, gpu: 2048 };
 const worthSaving = 256;
 const smallestReply = 16;
 const longestReply = 8192;
+
+/** Whether the model's last reply made this call, and nothing but results have come since. */
+function wasMade(call: Omit<ModelCall, "id">, messages: Message[]): boolean {
+  const last = messages.findLast(({ role }) => role !== "tool");
+  // Made-up optional values were dropped from the earlier call.
+  const isSame = (earlier: ModelCall): boolean =>
+    earlier.name === call.name &&
+    Object.entries(earlier.arguments).every(([key, value]) => isDeepStrictEqual(value, call.arguments[key]));
+  return last?.role === "assistant" && last.calls.some(isSame);
+}
 
 /** One model's context: evaluates only what is new in each prompt, and keeps what it has evaluated. One call at a time. */
 export class Session {
@@ -36,7 +49,20 @@ export class Session {
   }
 
   async generate(request: ModelRequest, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<ModelReply> {
+    const { declined, ...reply } = await this.write(request, onDelta, signal);
+    // A model that chose "no tool" still owes an answer.
+    return declined
+      ? joinReplies(reply, await this.generate({ ...request, toolChoice: "none" }, onDelta, signal))
+      : reply;
+  }
+
+  private async write(
+    request: ModelRequest,
+    onDelta: (delta: Delta) => void,
+    signal: AbortSignal,
+  ): Promise<ModelReply & { declined: boolean }> {
     const { sequence, vocabulary, format } = this.engine;
+    const { dialect } = format;
     const { text: prompt, tokens } = this.render(request);
     const room = sequence.contextSize - tokens.length - smallestReply;
     if (room < smallestReply) throw new PromptTooLongError(tokens.length, sequence.contextSize);
@@ -48,52 +74,45 @@ export class Session {
         sent[field] = state[field];
       }
     };
-    const write = (asked: ModelRequest): Promise<Decoded> =>
-      decode({
-        sequence,
-        vocabulary,
-        dialect: format.dialect,
-        guesser: this.guesser,
-        request: asked,
-        prompt: tokens,
-        reader: ReplyReader.start(format.dialect, asked, prompt, format.canThink && request.thinking === true),
-        maxTokens: Math.min(request.maxTokens ?? longestReply, room),
-        onProgress: ({ state }) => send(state),
-        signal,
-      });
-
-    let decoded = await write(request);
-    let { raw, tokens: generatedTokens } = decoded;
-    const { complete, cutOff } = decoded.reader.calls(decoded.doubts);
-    if (decoded.reader.state.phase === "calls" && complete.length === 0 && !cutOff && !sent.text && !sent.thinking) {
-      // The model chose "no tool", so it still owes an answer.
-      await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
-      decoded = await write({ ...request, toolChoice: "none" });
-      raw += decoded.raw;
-      generatedTokens += decoded.tokens;
-    }
-    const { state } = decoded.reader;
+    const {
+      reader,
+      raw,
+      finish,
+      doubts,
+      tokens: generatedTokens,
+    } = await decode({
+      sequence,
+      vocabulary,
+      dialect,
+      guesser: this.guesser,
+      request,
+      prompt: tokens,
+      reader: ReplyReader.start(dialect, request, prompt, format.canThink && request.thinking === true),
+      maxTokens: Math.min(request.maxTokens ?? longestReply, room),
+      onProgress: ({ state }) => send(state),
+      signal,
+    });
+    const { state } = reader;
     const field = state.phase === "thinking" ? "thinking" : "text";
     send({ ...state, [field]: state[field] + state.held });
-    const calls: ModelCall[] = complete.map((call) => ({ id: randomUUID(), ...call }));
-    if (cutOff && decoded.finish === "length") {
+
+    const { complete, cutOff } = reader.calls(doubts);
+    const mayDecline = dialect.answerCue !== undefined && request.toolChoice === "auto";
+    const calls: ModelCall[] = complete
+      .filter((call) => !(mayDecline && wasMade(call, request.messages)))
+      .map((call) => ({ id: randomUUID(), ...call }));
+    if (cutOff && finish === "length") {
       const name =
         request.tools.map((tool) => tool.name).sort((a, b) => raw.lastIndexOf(b) - raw.lastIndexOf(a))[0] ?? "";
       calls.push({ id: randomUUID(), name, arguments: {}, malformed: "The call was cut off before its end." });
     }
     const usage = {
       promptTokens: tokens.length,
-      evaluatedTokens: Math.min(tokens.length, sequence.nextTokenIndex) - reused,
+      evaluatedTokens: Math.max(0, Math.min(tokens.length, sequence.nextTokenIndex) - reused),
       generatedTokens,
     };
-    return {
-      ...sent,
-      calls,
-      finish: decoded.finish,
-      prompt: vocabulary.readable(prompt),
-      raw,
-      usage,
-    };
+    const declined = state.phase === "calls" && calls.length === 0 && finish === "complete" && !sent.text;
+    return { ...sent, calls, finish, prompt: vocabulary.readable(prompt), raw, usage, declined };
   }
 
   /** Evaluates a request whose last message is still being typed. */

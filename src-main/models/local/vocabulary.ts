@@ -27,9 +27,11 @@ export function vocabularyOf(model: LlamaModel): Vocabulary {
     `(?=${special.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|") || "(?!)"}).`,
     "gu",
   );
-  const tokenize = (text: string): Token[] => model.tokenize(text, true, "trimLeadingSpace");
-  // Some vocabularies drop a leading space unless another token comes first.
-  const lead = tokenize("a");
+  // Some vocabularies put a space before any text, and take one off again. After a line break they do neither.
+  const lead = model.tokenize("\n");
+  const addsSpace = model.detokenize(model.tokenize("a"), true, lead) !== "a";
+  const tokenize = (text: string): Token[] =>
+    addsSpace ? model.tokenize(`\n${text}`, true).slice(lead.length) : model.tokenize(text, true);
   const pieces = new Map<Token, string>();
 
   function defuse(data: unknown): unknown {
