@@ -116,7 +116,7 @@ function turnMessages(turn: Item[], budget: Budget, numbers: Map<string, number>
       calls: made.map((call) => ({ id: idOf(call), ...budget.asWritten(call) })),
     });
     for (const call of made)
-      messages.push({ role: "tool", callId: idOf(call), name: budget.asWritten(call).name, text: resultOf(call) });
+      messages.push({ role: "tool", callId: idOf(call), name: budget.asWritten(call).name, text: resultOf(call), failed: call.status === "error" });
   }
   // Many templates insist that the model has answered before the user speaks again.
   if (turn.at(-1)?.kind === "record" && messages.at(-1)?.role !== "assistant")

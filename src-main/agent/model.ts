@@ -11,14 +11,14 @@ export type ModelCall = {
   arguments: Arguments;
   /** Set when the call was cut off or could not be read. Such a call never runs. */
   malformed?: string;
-  /** By argument, the lowest probability of any of its tokens. */
-  confidence?: Record<string, number>;
+  /** The lowest probability of any token of the name, and of each argument. */
+  confidence?: { name: number; arguments: Record<string, number> };
 };
 
 export type Message =
   | { role: "system" | "user"; text: string }
   | { role: "assistant"; text: string; thinking?: string; calls: ModelCall[] }
-  | { role: "tool"; callId: string; name: string; text: string };
+  | { role: "tool"; callId: string; name: string; text: string; failed?: boolean };
 
 /** Guidance for a model whose probabilities can be seen. Others ignore it. */
 export type Hints = {

@@ -92,7 +92,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
             messages.push({
               role: "tool",
               callId: id,
-              name: shownName(name),
+              name: shownName(name), failed: malformed !== undefined,
               text: malformed ?? "Not run yet. Make this call again with the others.",
             });
           earlier = request.responseSchema ? { ...whole, text: "" } : whole;

@@ -16,7 +16,7 @@ export function withoutMadeUp(call: ModelCall, tool: ToolSpec | undefined, messa
   const madeUp = Object.entries(call.arguments)
     .filter(([name, value]) => {
       const isRequired = required.includes(name);
-      if ((call.confidence?.[name] ?? 1) >= (isRequired ? sure.required : sure.optional)) return false;
+      if ((call.confidence?.arguments[name] ?? 1) >= (isRequired ? sure.required : sure.optional)) return false;
       const words = wordsOf(typeof value === "boolean" ? name : JSON.stringify(value));
       const unknown = words.filter((word) => !known.has(word));
       if (isRequired && (typeof value === "boolean" || words.length > maxFactWords)) return false;

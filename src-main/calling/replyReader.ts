@@ -111,13 +111,13 @@ export class ReplyReader {
         const at = match.text.length - fromEnd;
         return at >= start && at < end ? Math.min(lowest, probability) : lowest;
       }, 1);
-    const calls = complete.map(({ value, parts: [input] }) => {
+    const calls = complete.map(({ value, start, parts: [input] }) => {
       const members = (input?.parts ?? []).flatMap((key, index, parts) => {
         const { end = 0, value: written } = parts[index + 1] ?? {};
         // The token that closes a value is about what comes after it.
         return index % 2 ? [] : [[key.value, lowestIn(key.start, typeof written === "number" ? end : end - 1)]];
       });
-      return { ...(value as ParsedCall), confidence: Object.fromEntries(members) };
+      return { ...(value as ParsedCall), confidence: { name: lowestIn(start, input?.start ?? start), arguments: Object.fromEntries(members) } };
     });
     return { complete: calls, cutOff: unfinished || (complete.length === 0 && !match.canEnd) };
   }

@@ -26,7 +26,7 @@ async function ask(script, request = {}) {
 }
 
 const unsure = (input, confidence) => ({
-  calls: [{ id: "1", name: "weather_forecast", arguments: input, confidence }],
+  calls: [{ id: "1", name: "weather_forecast", arguments: input, confidence: { name: 1, arguments: confidence } }],
 });
 
 test("an invalid call goes back to the model, and only the valid one comes out, under its own name", async () => {

@@ -30,11 +30,10 @@ function withResultsExplained(messages: Message[], answersNext: boolean): Messag
     }
     if (message.role !== "tool") return message;
     const answers = next ? next.role === "assistant" && next.calls.length === 0 : answersNext;
-    const order = answers
-      ? "Answer it from the result, in plain words."
-      : "Call the function that is still needed for it, if any.";
+    const onward = message.failed ? `Call ${message.name} again, with arguments that mend this error.` : "Call the function that is still needed for it, if any.";
+    const order = answers ? "Answer it from the result, in plain words." : onward;
     const ending = next?.role === "tool" ? "" : `\n\nMy request was: ${request}\n${order}`;
-    return { role: "user", text: `${message.name} is done. Its result:\n${message.text}${ending}` };
+    return { role: "user", text: `${message.name} ${message.failed ? "failed:" : "is done. Its result:"}\n${message.text}${ending}` };
   });
 }
 
@@ -56,7 +55,7 @@ function toolPrompt(tools: ToolSpec[], demonstrated: string[]): string {
 
 export const smolLm2: Dialect = {
   name: "SmolLM2",
-  speaks: (template) => template.includes("named SmolLM") && !template.includes("tools"),
+  speaks: (template) => template.includes("named SmolLM") && !template.includes("tool"),
   opener: "<tool_call>",
   calls: (tools, { min, max }) => sequence("<tool_call>[", listRule(jsonCall(tools), ", ", min, max), "]</tool_call>"),
   inline: (messages, { tools, demonstrated, mustAnswer }) =>

@@ -129,7 +129,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   for (;;) {
     const rest = writeForced();
     decoding.onProgress(reader);
-    if (reader.mustEnd || repeatsCalls(reader, raw)) return ended("complete");
+    if (reader.mustEnd || repeatsCalls(reader)) return ended("complete");
     if (signal.aborted) return ended("aborted");
     if (written() >= decoding.maxTokens || (!reader.state.match && isLooping(tokens, written())))
       return ended("length");
@@ -167,9 +167,8 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
 }
 
 /** A third identical call in one reply is a model going round in circles. */
-function repeatsCalls(reader: ReplyReader, raw: string): boolean {
-  if (reader.state.phase !== "calls" || !/[}>][\s,{"]*$/.test(raw.slice(-8))) return false;
-  const calls = reader.calls().complete.map((call) => JSON.stringify(call));
+function repeatsCalls(reader: ReplyReader): boolean {
+  const calls = reader.calls().complete.map((call) => JSON.stringify([call.name, call.arguments]));
   return calls.filter((call) => call === calls.at(-1)).length >= 3;
 }
 
