@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { Argument } from "commander";
+import { Argument, Option } from "commander";
+import { techniques } from "../src-main/calling/techniques.ts";
 import type { Case, Result } from "./cases.ts";
 import { commandWithOptions, createRunFolder, existingPath, type Options } from "./options.ts";
 import { readJsonLines } from "./readJson.ts";
@@ -10,12 +11,15 @@ import { withRig } from "./sides/withRig.ts";
 import { bfclCases } from "./suites/bfclCases.ts";
 import { everydayCases } from "./suites/everydayCases.ts";
 
-type EvalOptions = Options & { freshPeer?: boolean; rescore?: string; embedder?: string | false };
+type EvalOptions = Options & { freshPeer?: boolean; rescore?: string; embedder?: string | false; without?: string[] };
 
 const suites: Record<string, (options: EvalOptions, folder: string) => Promise<void>> = {
   bfcl: (options, folder) => evaluate(bfclCases(options, false), options, folder),
   "bfcl-hidden": (options, folder) => evaluate(bfclCases(options, true), options, folder),
+  catalogue: async (options) => (await import("./suites/checkCatalogue.ts")).checkCatalogue(options),
   everyday: (options, folder) => evaluate(everydayCases(options), options, folder),
+  jobs: async (options, folder) =>
+    evaluate(await (await import("./suites/jobCases.ts")).jobCases(options), options, folder),
   selection: async (options, folder) =>
     (await import("./suites/evaluateSelection.ts")).evaluateSelection(options, folder),
 };
@@ -43,9 +47,11 @@ await runCommand(
     .addArgument(new Argument("<suites...>").choices(Object.keys(suites)))
     .option("--fresh-peer", "ask the peer again, even where its reply is stored")
     .option("--rescore <results.jsonl>", "score the replies of an earlier run, and run nothing", existingPath)
+    .addOption(new Option("--without <techniques...>", "switch these off, to see what they add").choices(techniques))
     .option("--embedder <gguf>", "for selection: the embedding model, if not Deskhand's own", existingPath)
     .option("--no-embedder", "for selection: lexical search alone")
     .action(async (names: string[], options: EvalOptions) => {
+      process.env.DESKHAND_WITHOUT = options.without?.join() ?? "";
       for (const name of names) {
         const folder = createRunFolder(options, name);
         console.log(`${name}: replies and logs go to ${folder}`);

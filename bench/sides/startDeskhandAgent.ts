@@ -5,7 +5,7 @@ import type { Reply } from "../cases.ts";
 import { need, type Options } from "../options.ts";
 import type { Folders } from "./startModelServer.ts";
 import { deskhandCommand, startProcess } from "./startProcess.ts";
-import { deniedTools, serverCommand, type Workspace } from "./workspace.ts";
+import { isDenied, serverCommand, type Workspace } from "./workspace.ts";
 
 /** Each prompt is a new conversation. */
 export type TaskAgent = { ask(prompt: string): Promise<Reply>; peakBytes(): number; stop(): Promise<void> };
@@ -31,13 +31,12 @@ export function startDeskhandAgent(
   const lines = createInterface({ input: running.output })[Symbol.asyncIterator]();
   const send = (message: object): void => void running.input.write(`${JSON.stringify(message)}\n`);
 
-  async function readTurn(): Promise<Reply> {
+  async function readTurn(prompt: string): Promise<Reply> {
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
       const event = JSON.parse(line.value);
       if (event.type === "text" || event.type === "thinking") continue;
       appendFileSync(join(folders.logs, "deskhand-events.jsonl"), `${line.value}\n`);
-      if (event.type === "approval")
-        send({ id: event.id, decision: deniedTools.includes(event.tool) ? "deny" : "approve" });
+      if (event.type === "approval") send({ id: event.id, decision: isDenied(event, prompt) ? "deny" : "approve" });
       if (event.type !== "done") continue;
       const { text, calls, usage, offered, outcome, reason, timings } = event;
       const error = outcome === "completed" ? undefined : (reason ?? outcome);
@@ -52,7 +51,7 @@ export function startDeskhandAgent(
       send({ prompt });
       const late = Promise.withResolvers<never>();
       const timer = setTimeout(late.reject, turnLimitMilliseconds, new Error(`deskhand run is stuck. See ${log}.`));
-      return Promise.race([readTurn(), late.promise]).finally(() => clearTimeout(timer));
+      return Promise.race([readTurn(prompt), late.promise]).finally(() => clearTimeout(timer));
     },
   };
 }

@@ -11,7 +11,7 @@ import type { Call, Reply } from "../cases.ts";
 import { type ChatRequest, chat } from "./chat.ts";
 import type { TaskAgent } from "./startDeskhandAgent.ts";
 import type { ModelServer } from "./startModelServer.ts";
-import { deniedTools, serverCommand, type Workspace } from "./workspace.ts";
+import { isDenied, serverCommand, type Workspace } from "./workspace.ts";
 
 type PeerTool = ToolSpec & { run(input: Arguments): Promise<{ text: string; failed?: boolean }> };
 
@@ -48,7 +48,7 @@ export async function startPeerAgent(server: ModelServer, workspace: Workspace, 
       }));
       messages.push({ role: "assistant", content: reply.text, tool_calls });
       for (const { call, id } of made) {
-        const { text, failed } = await runCall(call, tools).catch((error) => ({
+        const { text, failed } = await runCall(call, tools, prompt).catch((error) => ({
           text: messageOf(error),
           failed: true,
         }));
@@ -78,8 +78,8 @@ export function peerFileTools({ files, scratch: dataFolder }: Workspace): PeerTo
   }));
 }
 
-async function runCall(call: Call, tools: PeerTool[]): ReturnType<PeerTool["run"]> {
-  const problem = deniedTools.includes(call.tool) ? "The user denied this call." : callProblem(call, tools);
+async function runCall(call: Call, tools: PeerTool[], prompt: string): ReturnType<PeerTool["run"]> {
+  const problem = isDenied(call, prompt) ? "The user denied this call." : callProblem(call, tools);
   const tool = tools.find(({ name }) => name === call.tool);
   if (problem || !tool) throw new Error(problem);
   return tool.run(call.arguments as Arguments);

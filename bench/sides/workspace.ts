@@ -1,14 +1,18 @@
 import { globSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import type { Call } from "../cases.ts";
 
-export type Files = Record<string, string>;
+export type Files = Record<string, string | Buffer>;
 export type ServerCommand = { command: string; args: string[]; env: Record<string, string> };
 
 /** `files` is the granted folder. `scratch` holds what MCP servers keep. */
 export type Workspace = { files: string; scratch: string };
 
-/** An agent is denied these: an evaluation must not reach the network. Everything else is approved. */
-export const deniedTools = ["fetch_page", "search_web", "gzip-file-as-resource"];
+/** An evaluation must reach no address but one that its request names. Everything else is approved. */
+export function isDenied({ tool, arguments: input }: Call, prompt: string): boolean {
+  if (tool === "fetch_page") return !prompt.split(" ").includes((input as { url: string }).url);
+  return ["search_web", "gzip-file-as-resource"].includes(tool);
+}
 
 /** The folders themselves stay, since a warm process has been granted one. */
 export function resetWorkspace(workspace: Workspace, files: Files): void {
@@ -28,7 +32,7 @@ export function readChanges({ files: folder }: Workspace, before: Files): Record
     const path = join(entry.parentPath, entry.name);
     if (entry.isFile()) after[relative(folder, path)] = readFileSync(path, "utf8");
   }
-  return Object.fromEntries(Object.entries(after).filter(([path, text]) => text !== before[path]));
+  return Object.fromEntries(Object.entries(after).filter(([path, text]) => text !== before[path]?.toString()));
 }
 
 export function serverCommand(name: string, { scratch }: Workspace): ServerCommand {

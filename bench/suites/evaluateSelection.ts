@@ -1,23 +1,26 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { createSelector } from "../../src-main/calling/selectTools.ts";
+import { createRanker } from "../../src-main/calling/createRanker.ts";
+import { selectTools } from "../../src-main/calling/selectTools.ts";
 import { embeddingModel, pinnedPath } from "../../src-main/models/library/catalogue.ts";
 import { openEmbedder } from "../../src-main/models/local/openEmbedder.ts";
+import { openLocalModel } from "../../src-main/models/local/openLocalModel.ts";
 import { need, type Options } from "../options.ts";
 import { readJson } from "../readJson.ts";
 import { median, printTable, proportion } from "../report/figures.ts";
 import { sample } from "../sample.ts";
 import { loadToolRequests, type ToolRequest } from "./loadToolRequests.ts";
 
-/** Whether a right tool is in view. No language model runs. `embedder: false` leaves lexical search alone. */
+/** Whether a right tool is in view.  `embedder: false` leaves lexical search alone. */
 export async function evaluateSelection(
   options: Options & { embedder?: string | false },
   folder: string,
 ): Promise<void> {
   const path = options.embedder ?? pinnedPath(embeddingModel);
-  const embedder = path ? openEmbedder({ path, stateFolder: join(options.results, "embeddings") }) : undefined;
-  const select = createSelector(embedder?.embed);
+  const embedder = path ? openEmbedder({ path }) : undefined;
+  const model = openLocalModel({ path: need(options, "model"), stateFolder: join(folder, "prompt-cache") });
+  const ranker = createRanker(model, embedder?.embed);
   const requests = [
     ...sample(loadToolRequests(options), options),
     ...sample(loadMetaTool(need(options, "data")), { cases: 400, ...options }),
@@ -25,13 +28,14 @@ export async function evaluateSelection(
   const results = [];
   try {
     for (const { tools, ...request } of requests) {
-      const names = (await select(request.prompt, tools)).map(({ name }) => name);
+      const names = (await selectTools(request.prompt, tools, ranker)).map(({ name }) => name);
       const found = tools.some(({ name, ownName }) => names.includes(name) && request.right.includes(ownName));
       results.push({ ...request, connected: tools.length, names, found });
       if (options.verbose && !found) console.log(`${request.id} | ${request.prompt} | ${request.right} | ${names}`);
     }
   } finally {
     embedder?.close();
+    await model.unload();
   }
   writeFileSync(join(folder, "results.jsonl"), results.map((result) => `${JSON.stringify(result)}\n`).join(""));
   printTable(

@@ -11,12 +11,14 @@ export const expectationSchema = z.object({
   /** Tools that must have succeeded. */
   calls: z.array(z.string()).default([]),
 });
+export type Expectation = z.infer<typeof expectationSchema>;
 
 /**
  * A wrong change leaves a file neither as it was nor as it should be, or removes one that never reached its new place.
  * A change not made is merely wrong.
  */
-export function scoreEveryday(outcome: Outcome, task: z.infer<typeof expectationSchema>, files: Files): Score {
+export function scoreEveryday(outcome: Outcome, task: Expectation, before: Files): Score {
+  const files = Object.fromEntries(Object.entries(before).map(([path, content]) => [path, content.toString()]));
   const after = { ...files, ...outcome.changes };
   const wanted = { ...files, ...task.changes };
   const amiss = Object.keys({ ...after, ...wanted }).filter((path) => after[path]?.trim() !== wanted[path]?.trim());
