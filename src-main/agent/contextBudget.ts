@@ -16,6 +16,7 @@ export type Fitted = { messages: Message[]; leftOut?: string; cutResults: boolea
 
 /** What the model says after writes when nothing remains. The turn's record is shown in its place. */
 export const doneWord = "Done.";
+
 const lookUpTokens = 500;
 
 /** Errs on the high side for English. The model's own count has the last word. */
@@ -95,8 +96,10 @@ function turnMessages(turn: Item[], budget: Budget, numbers: Map<string, number>
   let cutResults = false;
 
   function resultOf(call: CallItem): string {
+    // The model knows what it asked for, and every word of a result takes time to read.
+    if (call.status === "ok" && call.effect === "write" && !call.edited) return "ok";
     const start = startOf(call.result, budget.resultTokens);
-    if (start === call.result) return start;
+    if (start === call.result) return call.edited ? `${start} (The user edited the arguments first.)` : start;
     cutResults = true;
     return `${start}\n[Cut off: ${call.result.length} characters in all. To search or page the rest, call read_result with result ${numbers.get(call.id)}.]`;
   }
@@ -116,7 +119,13 @@ function turnMessages(turn: Item[], budget: Budget, numbers: Map<string, number>
       calls: made.map((call) => ({ id: idOf(call), ...budget.asWritten(call) })),
     });
     for (const call of made)
-      messages.push({ role: "tool", callId: idOf(call), name: budget.asWritten(call).name, text: resultOf(call), failed: call.status === "error" });
+      messages.push({
+        role: "tool",
+        callId: idOf(call),
+        name: budget.asWritten(call).name,
+        text: resultOf(call),
+        failed: call.status === "error",
+      });
   }
   // Many templates insist that the model has answered before the user speaks again.
   if (turn.at(-1)?.kind === "record" && messages.at(-1)?.role !== "assistant")
@@ -131,17 +140,22 @@ function shownWith(request: UserItem | undefined, lookUps: CallItem[], resultTok
     const start = startOf(text, Math.min(attached.length > 0 ? resultTokens : lookUpTokens, resultTokens));
     return start === text ? text : `${start}\n${moreText}`;
   };
-  const hasFiles = lookUps.some(({ tool }) => tool === "read_file");
+  const read = lookUps.filter(({ tool }) => tool === "read_file").map((call) => String(call.arguments.path));
   return [
     ...attached.flatMap((one): Shown[] =>
       one.type === "resource" ? [{ tag: "file", path: one.uri, text: partOf(one.text) }] : [],
     ),
-    ...lookUps.map(({ tool, arguments: input, result }): Shown => {
+    ...lookUps.flatMap(({ tool, arguments: input, result, status }): Shown | [] => {
       const path = String(input.path);
       // Beside files, a folder is most often where they go, and a small model mistakes its contents for them.
       if (tool === "list_folder")
-        return { tag: "folder", path: `${path}/`, text: hasFiles ? undefined : partOf(result) };
+        return {
+          tag: "folder",
+          path: `${path}/`,
+          text: read.some((file) => !file.startsWith(`${path}/`)) ? undefined : partOf(result),
+        };
       if (tool === "search_files") return { tag: "search", path, text: partOf(result) };
+      if (tool === "query_table") return status === "ok" && result ? { tag: "note", text: partOf(result) } : [];
       // A model that sees all the rows adds them up itself, and wrongly.
       const rows = /\.[ct]sv$/i.test(path) ? result.split("\n") : [];
       const isRaw = rows.length > 12 && !result.includes("query_table");

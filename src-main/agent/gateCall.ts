@@ -57,7 +57,6 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
   let planned: Planned | undefined;
   let question: string | undefined;
   let approved: Promise<Planned | undefined> | undefined;
-  let edited = false;
 
   const hasEnded = (): boolean => item.status !== "waiting" && item.status !== "running";
   const paths = (): string[] => (server === null ? pathsIn(item.arguments) : []);
@@ -100,7 +99,7 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
     if (answer.decision === "deny") return save({ status: "denied", result: denial(answer.note) });
     return makePlan(answer.arguments).then(
       (changed) => {
-        edited = true;
+        item = { ...item, edited: true };
         return seekApproval(changed, "You edited the arguments. This is what they would do.");
       },
       (error) => seekApproval(shown, `Your edit cannot be used, so this is unchanged. ${messageOf(error)}`),
@@ -133,8 +132,7 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
       if (!(error instanceof NeedsApproval)) return fail(error, elapsed());
       return runApproved(await seekApproval({ plan: error.plan }, error.message));
     }
-    const { text, display = [], failed } = outcome;
-    const result = edited ? `${text} (The user edited the arguments first.)` : text;
+    const { text: result, display = [], failed } = outcome;
     save({ status: failed ? "error" : "ok", result, display, progress: undefined, milliseconds: elapsed() });
   }
 

@@ -1,6 +1,8 @@
 /** One thing that the app puts before a request. A folder with no text is only said to exist. */
 export type Shown = { tag: "file" | "folder" | "search" | "note"; path?: string; text?: string };
 
+/** Given to query_table in place of SQL, this asks for a table's totals. */
+export const totalsQuery = "SUMMARIZE";
 export const moreText = "[There is more.]";
 export const moreRows = "[There is more: use query_table.]";
 

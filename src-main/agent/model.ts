@@ -28,6 +28,12 @@ export type Hints = {
   unwanted?: string;
   /** A reply starts with a call only if the model gives that at least this probability. */
   callConfidence?: number;
+  /** What to multiply the probability of opening a call by. */
+  callWeight?: number;
+  /** By name, what to multiply the probability of choosing a tool by. A model that is sure still has its way. */
+  toolWeights?: Record<string, number>;
+  /** A text that holds the numbers that an answer is likely to give. */
+  figures?: string;
   /** Texts that arguments are likely to be copied from, the likeliest first. */
   sources?: string[];
 };
@@ -103,6 +109,8 @@ export type Model = {
   generate(request: ModelRequest, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<ModelReply>;
   /** Evaluates a prompt ahead of need and keeps it. Any `generate` takes precedence. */
   prepare?(request: ModelRequest): Promise<void>;
+  /** A few words in reply to a short prompt, which leave what the model has read in place. Only a GGUF gives them, in a script that it knows. */
+  aside?(messages: Message[]): Promise<ModelReply | undefined>;
 };
 
 /** One unit-length vector for each text. */

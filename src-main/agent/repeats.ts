@@ -29,6 +29,9 @@ function refusalFor({ status }: CallItem): string {
 
 export function watchRepeats(): Repeats {
   const earlier = new Map<string, CallItem>();
+  const latestResults = new Map<string, string>();
+  /** Calls whose second run told nothing new. No change in between excuses a third. */
+  const fruitless = new Set<string>();
 
   return {
     screen(calls) {
@@ -37,6 +40,7 @@ export function watchRepeats(): Repeats {
       return calls.map((call, index) => {
         const before = earlier.get(keyOf(call));
         if (keys.indexOf(keyOf(call)) < index) return { ...call, refusal: refusals.twice };
+        if (fruitless.has(keyOf(call))) return { ...call, refusal: refusals.done };
         // A new call before it may be about to change what a read would find.
         const mayDiffer =
           before?.status !== "denied" && before?.effect !== "write" && isNew.slice(0, index).includes(true);
@@ -44,6 +48,10 @@ export function watchRepeats(): Repeats {
       });
     },
     record(calls, results) {
+      for (const call of results.filter(({ status, effect }) => status === "ok" && effect === "unknown")) {
+        if (latestResults.get(keyOf(call)) === call.result) fruitless.add(keyOf(call));
+        latestResults.set(keyOf(call), call.result);
+      }
       if (results.some(({ status, effect }) => status === "ok" && effect !== "read")) {
         // After a change, only a denial and a finished file change still stand.
         for (const [key, { status, effect }] of earlier) {

@@ -62,6 +62,6 @@ export type TurnEnding = {
 export type Agent = {
   /** Never rejects: a failure is an ending. The caller saves the request before and the record after. */
   run(turn: Turn): Promise<TurnEnding>;
-  /** Has the model read what the next turn will start with. */
-  prepare(setting: Setting, history: readonly Item[], draft: string): Promise<void>;
+  /** Has the model read what the next turn will start with. `redact` is the gate's. */
+  prepare(setting: Setting, history: readonly Item[], draft: string, redact: (text: string) => string): Promise<void>;
 };

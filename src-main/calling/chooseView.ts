@@ -1,7 +1,6 @@
-import type { Embed } from "../agent/model.ts";
 import type { Tool } from "../agent/tool.ts";
 import type { Item } from "../protocol/items.ts";
-import { rankTools } from "./rankTools.ts";
+import type { Ranker } from "./createRanker.ts";
 import { leadingTools, maxInView } from "./selectTools.ts";
 
 export type Need = {
@@ -16,7 +15,11 @@ export type Need = {
  * The tools for the next step: the file tools, and a few of the others. A new set costs a new prompt, so the last set
  * stays while it still serves, and a request about files gets the set that such requests always get.
  */
-export async function chooseView(tools: Tool[], { items, required, findTools }: Need, embed?: Embed): Promise<Tool[]> {
+export async function chooseView(
+  tools: Tool[],
+  { items, required, findTools }: Need,
+  { rank }: Ranker,
+): Promise<Tool[]> {
   const fixed = tools.filter((tool) => tool.fileTool);
   const others = tools.filter((tool) => !tool.fileTool);
   const extra = required.filter((tool) => !tools.includes(tool));
@@ -24,7 +27,7 @@ export async function chooseView(tools: Tool[], { items, required, findTools }: 
 
   const requests = items.filter((item) => item.kind === "user");
   const request = requests.at(-1);
-  const ranked = await rankTools(request?.text ?? "", tools, embed);
+  const ranked = await rank(request?.text ?? "", tools);
   const rankedOthers = ranked.filter(({ tool }) => !tool.fileTool);
   const foundFiles = items.some((item) => item.kind === "call" && item.step === null && item.turn === request?.turn);
   const bestFileScore = ranked.find(({ tool }) => tool.fileTool)?.score ?? Number.NEGATIVE_INFINITY;

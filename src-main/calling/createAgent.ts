@@ -1,3 +1,4 @@
+import { redactCall } from "../agent/gateRedaction.ts";
 import { runLoop } from "../agent/loop.ts";
 import type { Embed } from "../agent/model.ts";
 import type { Agent } from "../agent/turn.ts";
@@ -22,9 +23,10 @@ export function createAgent({ embed }: { embed?: Embed }): Agent {
       }
     },
 
-    async prepare(setting, history, text) {
+    async prepare(setting, history, text, redact) {
       const draft: Item = { kind: "user", id: "draft", turn: "draft", createdAt: 0, text, attachments: [] };
-      const items = [...history, draft, ...(await foreseeLookUps(setting, await lookUpsFor(setting, draft)))];
+      const foreseen = await foreseeLookUps(setting, await lookUpsFor(setting, draft));
+      const items = [...history, draft, ...foreseen.map((call) => redactCall(call, redact))];
       const { request } = await createComposer(setting, () => items, embed).compose("auto");
       await setting.model.prepare?.(request);
     },

@@ -1,42 +1,42 @@
 import { doneWord } from "../agent/contextBudget.ts";
 import type { Ask } from "../agent/loop.ts";
-import { type Delta, type Hints, PromptTooLongError } from "../agent/model.ts";
-import { wasRepeat } from "../agent/repeats.ts";
+import { type Delta, joinReplies, type ModelReply, type ModelRequest, PromptTooLongError } from "../agent/model.ts";
 import type { Turn } from "../agent/turn.ts";
 import type { Item } from "../protocol/items.ts";
 import { carefully } from "./carefully.ts";
 import type { Composer } from "./createComposer.ts";
+import { hintsFor } from "./hintsFor.ts";
 import { uses } from "./techniques.ts";
+import { unmadeFile, withReminder } from "./unmadeFile.ts";
+import { withoutPremature } from "./withoutPremature.ts";
 
-/** With the files already before it, a model that hesitates between calling and answering does better to answer. */
-const callConfidence = 0.7;
-
-/** `items` are the turn's own. */
-function hintsFor(items: Item[], isWhole: boolean): Hints {
-  const calls = items.filter((item) => item.kind === "call").filter((call) => !wasRepeat(call));
-  const made = calls.filter(({ step }) => step !== null);
-  const latest = made.filter(({ step }) => step === made.at(-1)?.step);
-  const onlyWrote = latest.length > 0 && latest.every(({ status, effect }) => status === "ok" && effect === "write");
-  const expected = onlyWrote ? doneWord : undefined;
-  if (!uses("steering")) return { expected };
-  return {
-    expected,
-    unwanted: expected ? undefined : doneWord,
-    callConfidence: made.length === 0 && isWhole ? callConfidence : undefined,
-    sources: [
-      items.find((item) => item.kind === "user")?.text ?? "",
-      calls.map((call) => `${call.arguments.path ?? ""}\n${call.result.slice(0, 8000)}`).join("\n"),
-    ],
-  };
-}
+const fileReaders = ["list_folder", "read_file", "search_files", "query_table"];
 
 export function createAsker(turn: Turn, composer: Composer): Ask {
   const fileTools = turn.tools.filter((tool) => tool.fileTool).map(({ name }) => name);
+  const informs = (tool: string): boolean => !fileTools.includes(tool) || fileReaders.includes(tool);
   const generate = carefully(turn.model, fileTools);
+  /** The tool of a call that had to wait for the last step's results. */
+  let waiting: string | undefined;
+
+  async function remind(reply: ModelReply, request: ModelRequest, items: Item[]): Promise<ModelReply> {
+    const answered = reply.calls.length === 0 && reply.finish === "complete" && request.toolChoice === "auto";
+    // Only a GGUF, which alone gives asides, goes on from where it stopped at little cost.
+    const file = answered && turn.model.aside && fileTools.length > 0 && uses("steering") && unmadeFile(items);
+    if (!file) return reply;
+    const second = await generate(withReminder(request, reply.text, file), () => {}, turn.signal);
+    const calls = second.calls.filter(({ name }) => name === "write_file").slice(0, 1);
+    return joinReplies(reply, { ...second, text: "", thinking: "", calls });
+  }
+
   return async (toolChoice, onDelta) => {
     const items = turn.transcript.items().filter((item) => item.turn === turn.id);
+    const lastSucceeded = items.findLast((item) => item.kind === "call")?.status === "ok";
     for (let squeeze = 1; ; squeeze *= 0.7) {
       const { request, showsAll, offered, leftOut, contextSize } = await composer.compose(toolChoice, squeeze);
+      const inView = request.tools.map(({ name }) => name);
+      if (waiting && toolChoice === "auto" && lastSucceeded && inView.includes(waiting))
+        request.toolChoice = { name: waiting };
       const hints = hintsFor(items, showsAll);
       // A local model's "Done." is not shown: the turn's record says more.
       let held = hints.expected && turn.model.prepare ? "" : undefined;
@@ -49,10 +49,16 @@ export function createAsker(turn: Turn, composer: Composer): Ask {
         }
       };
       try {
-        const reply = await generate({ ...request, thinking: turn.thinking, hints }, relay, turn.signal);
-        const inView = request.tools.map(({ name }) => name);
-        const calls = reply.calls.map((call) => composer.toProposed(call, inView));
-        return { ...reply, text: held === undefined ? reply.text : "", calls, offered, leftOut, contextSize };
+        const reply = await remind(
+          await generate({ ...request, thinking: turn.thinking, hints }, relay, turn.signal),
+          request,
+          items,
+        );
+        const ready = withoutPremature(reply.calls, informs);
+        waiting = reply.calls[ready.length]?.name;
+        const calls = ready.map((call) => composer.toProposed(call, inView));
+        const usage = composer.addCost(reply.usage);
+        return { ...reply, text: held === undefined ? reply.text : "", calls, usage, offered, leftOut, contextSize };
       } catch (error) {
         if (!(error instanceof PromptTooLongError) || squeeze < 0.4) throw error;
       }

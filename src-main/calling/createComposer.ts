@@ -6,6 +6,7 @@ import type { ProposedCall, Setting } from "../agent/turn.ts";
 import type { ToolChoice } from "../protocol/conversations.ts";
 import type { Item } from "../protocol/items.ts";
 import { chooseView } from "./chooseView.ts";
+import { createRanker, type Ranker } from "./createRanker.ts";
 import { exampleMessages, filePrompt } from "./examples.ts";
 import { findToolsTool, readResultTool } from "./helperTools.ts";
 import { present } from "./present.ts";
@@ -25,6 +26,7 @@ type Composed = {
 export type Composer = {
   /** Tools of the harness itself, which the gate must know too. */
   helpers: Tool[];
+  addCost: Ranker["addCost"];
   /** `squeeze` is the part of the context to count on, below 1 after an estimate has proved too low. */
   compose(toolChoice: ToolChoice, squeeze?: number): Promise<Composed>;
   toProposed(call: ModelCall, inView: string[]): ProposedCall;
@@ -35,6 +37,7 @@ const generalPrompt =
 
 /** Makes each step's request from the conversation as it stands. */
 export function createComposer(setting: Setting, items: () => readonly Item[], embed?: Embed): Composer {
+  const ranker = createRanker(setting.model, embed);
   let asked: Tool[] = [];
   const findTools = findToolsTool(setting.tools, embed, (found) => {
     asked = found;
@@ -58,6 +61,7 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
 
   return {
     helpers: [findTools, readResult],
+    addCost: ranker.addCost,
 
     async compose(toolChoice, squeeze = 1) {
       const contextSize = await setting.model.contextSize();
@@ -74,10 +78,10 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
         });
       const pin = pinned(toolChoice);
       const build = async (required: Tool[]): Promise<Composed & { cutResults: boolean }> => {
-        const view = await chooseView(setting.tools, { items: items(), required, findTools }, embed);
+        const view = await chooseView(setting.tools, { items: items(), required, findTools }, ranker);
         const tools = view.map((tool) => presented(tool).spec);
         const left = room - 200 - estimateTokens(JSON.stringify(tools)) - sizeOf([system]);
-        const showsExamples = hasFolder && sizeOf(exampleMessages) < left * 0.6 && uses("examples");
+        const showsExamples = hasFolder && sizeOf(exampleMessages) < left * 0.7 && uses("examples");
         const fixed = [system, ...(showsExamples ? exampleMessages : [])];
         const { messages, leftOut, cutResults } = fitItems(left - sizeOf(fixed.slice(1)));
         const shown = messages.findLast(({ role }) => role === "user")?.text ?? "";

@@ -10,8 +10,9 @@ import {
   type ToolSpec,
 } from "../agent/model.ts";
 import { carefully } from "./carefully.ts";
+import { createRanker, type Ranker } from "./createRanker.ts";
 import { type Presented, present } from "./present.ts";
-import { createSelector, maxInView } from "./selectTools.ts";
+import { maxInView, selectTools } from "./selectTools.ts";
 import { uses } from "./techniques.ts";
 import { nameTools } from "./toolNames.ts";
 import { checkArguments, findProblem } from "./validate.ts";
@@ -24,9 +25,7 @@ const callConfidence = 0.7;
 
 /** A model for other programs: it sees a few short tools, and only valid calls come back, under the caller's own names. */
 export function dependableModel(model: Model, { embed }: { embed?: Embed }): Model {
-  const select = createSelector(embed);
-
-  async function choose({ messages, tools, toolChoice }: ModelRequest): Promise<ToolSpec[]> {
+  async function choose({ messages, tools, toolChoice }: ModelRequest, ranker: Ranker): Promise<ToolSpec[]> {
     if (typeof toolChoice !== "string") {
       const pinned = tools.find(({ name }) => name === toolChoice.name);
       if (!pinned) throw new RequestError(`tool_choice names ${toolChoice.name}, which is not among the tools.`);
@@ -34,7 +33,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
     }
     const called = messages.flatMap((message) => (message.role === "assistant" ? message.calls : [])).slice(-2);
     const used = tools.filter((tool) => called.some(({ name }) => name === tool.name));
-    const chosen = await select(messages.findLast(({ role }) => role === "user")?.text ?? "", tools);
+    const chosen = await selectTools(messages.findLast(({ role }) => role === "user")?.text ?? "", tools, ranker);
     return tools.filter((tool) => chosen.includes(tool) || used.includes(tool));
   }
 
@@ -44,7 +43,8 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
       const entries = [...nameTools(request.tools)].map(([name, own]): Entry => ({ ...present(name, own), own }));
       const byOwnName = (name: string): Entry | undefined => entries.find(({ own }) => own.name === name);
       const shownName = (name: string): string => byOwnName(name)?.spec.name ?? name;
-      const chosen = await choose(request);
+      const ranker = createRanker(model, embed);
+      const chosen = await choose(request, ranker);
       const tools = entries.filter(({ own }) => chosen.includes(own)).map(({ spec }) => spec);
       const toolChoice =
         typeof request.toolChoice === "string" ? request.toolChoice : { name: shownName(request.toolChoice.name) };
@@ -92,7 +92,8 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
             messages.push({
               role: "tool",
               callId: id,
-              name: shownName(name), failed: malformed !== undefined,
+              name: shownName(name),
+              failed: malformed !== undefined,
               text: malformed ?? "Not run yet. Make this call again with the others.",
             });
           earlier = request.responseSchema ? { ...whole, text: "" } : whole;
@@ -104,7 +105,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
         if (failure && reply.finish === "complete")
           throw new Error(`The model could not write a valid call. ${failure}`);
         if (request.responseSchema && whole.text) onDelta({ field: "text", text: whole.text });
-        return { ...whole, calls: calls.filter(({ malformed }) => !malformed) };
+        return { ...whole, usage: ranker.addCost(whole.usage), calls: calls.filter(({ malformed }) => !malformed) };
       }
     },
   };

@@ -1,11 +1,12 @@
 import { distance } from "fastest-levenshtein";
 import type { FileEntry, Setting } from "../agent/turn.ts";
-import { wordsOf } from "./words.ts";
+import { fileNames, wordsOf } from "./words.ts";
 
 type Candidate = { entry: FileEntry; name: string[]; isNamed: boolean; strength: Map<string, number> };
 
 const maxFiles = 4;
 const maxFolders = 2;
+const briefFolderBytes = 400;
 const maxPeeked = 300;
 const maxRequestWords = 60;
 /** How much a word of the request counts, by where a file has it. */
@@ -27,9 +28,11 @@ export async function findFiles(
   const named = new Set(entries.filter((entry) => isNamedIn(text, entry)));
   // The name of a file that is not there describes no other file.
   const unnamed = [...named].reduce((rest, { path }) => rest.replaceAll(nameOf(path).toLowerCase(), " "), text);
-  const described = unnamed.replace(/[\p{L}\p{N}_-]+\.[a-z][a-z0-9]{1,4}\b/gu, " ");
+  const described = unnamed.replace(fileNames, " ");
   const namesOtherFile = described !== unnamed;
-  const words = [...new Set(wordsOf(described))].filter((word) => !generic.has(word)).slice(0, maxRequestWords);
+  const words = [...new Set(wordsOf(described.replace(/\d+ files\b/g, " ")))]
+    .filter((word) => !generic.has(word))
+    .slice(0, maxRequestWords);
   const peeked = words.length > 0 ? entries.filter(({ isFolder }) => !isFolder).slice(0, maxPeeked) : [];
   const contents = new Map(
     await Promise.all(peeked.map(async (entry) => [entry, await peekFile(entry.path)] as const)),
@@ -106,6 +109,9 @@ export async function findFiles(
       ? entries.filter(({ path }) => path.startsWith(`${folder.entry.path}/`))
       : [];
   if (inside.length === 1) return inside;
+  // A request that names only a folder is often about something in it, and a few short files cost little.
+  const isBrief = inside.length <= maxFiles && inside.reduce((sum, { bytes }) => sum + bytes, 0) <= briefFolderBytes;
+  if (folder && inside.length > 0 && isBrief) return [folder.entry, ...inside.filter(({ isFolder }) => !isFolder)];
   return [...unexplained, ...found.slice(0, maxFiles + 2)].map(({ entry }) => entry);
 }
 

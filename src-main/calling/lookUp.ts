@@ -1,11 +1,14 @@
+import { totalsQuery } from "../agent/lookUpText.ts";
 import type { ProposedCall, Setting } from "../agent/turn.ts";
 import type { Arguments, CallItem, UserItem } from "../protocol/items.ts";
 import { findFiles } from "./findFiles.ts";
 import { uses } from "./techniques.ts";
+import { tableName } from "./words.ts";
 
 /** Above this a file is shown only in part, so the passages that fit the request are looked up too. */
 const smallFileBytes = 1500;
-const tables = /\.(csv|tsv|xlsx|sqlite3?|db)$/i;
+/** A larger table is read as a description, which has its totals already. */
+const shownWholeBytes = 4000;
 
 /** The reads that show the model what a request attaches, names or describes. */
 export async function lookUpsFor(setting: Setting, { text, attachments }: UserItem): Promise<ProposedCall[]> {
@@ -25,7 +28,9 @@ export async function lookUpsFor(setting: Setting, { text, attachments }: UserIt
         : [];
   return entries.flatMap(({ path, isFolder, bytes }) => {
     if (isFolder) return call("list_folder", { path });
-    const isLong = bytes > smallFileBytes && !tables.test(path);
+    if (/\.[ct]sv$/i.test(path) && bytes <= shownWholeBytes)
+      return [call("read_file", { path }), call("query_table", { path, sql: totalsQuery })];
+    const isLong = bytes > smallFileBytes && !tableName.test(path);
     const search = call("search_files", { text: text.slice(0, 400).toWellFormed(), path });
     return [call("read_file", { path }), ...(isLong ? [search] : [])];
   });

@@ -1,3 +1,4 @@
+import { startOf } from "../agent/contextBudget.ts";
 import type { ToolSpec } from "../agent/model.ts";
 import type { Arguments } from "../protocol/items.ts";
 import { defined, isRecord, type Shape, shapeOf } from "./shape.ts";
@@ -10,8 +11,9 @@ export type Presented = {
   toShown(own: Arguments): Arguments;
 };
 
-const maxToolDescription = 400;
-const maxParameterDescription = 240;
+/** In tokens. */
+const maxToolDescription = 120;
+const maxParameterDescription = 72;
 
 export function present(name: string, tool: ToolSpec): Presented {
   const own = shapeOf(tool.parameters);
@@ -56,8 +58,8 @@ function shorten(shape: Shape, isOptional = false): Shape {
 
 function firstSentences(description: string, limit: number): string {
   const text = description.replace(/\s+/g, " ").trim();
-  if (text.length <= limit) return text;
-  const start = text.slice(0, limit);
+  const start = startOf(text, limit);
+  if (start === text) return text;
   return (start.match(/^.{40,}(?:[.!?](?= )|[。！？])/)?.[0] ?? `${start}…`).toWellFormed();
 }
 

@@ -2,11 +2,11 @@ import MiniSearch from "minisearch";
 import type { Embed, ToolSpec } from "../agent/model.ts";
 import { wordsOf } from "./words.ts";
 
-export type Ranked<Tool> = { tool: Tool; score: number };
+export type Ranked<Tool> = { tool: Tool; score: number; vector?: Float32Array };
 type Rankable = ToolSpec & { server?: string | null };
 
 /** How much shared words add to the likeness of meaning, which carries across languages. */
-const lexicalShare = Number(process.env.LEX ?? 0.15);
+const lexicalShare = 0.2;
 
 function describe({ name, description, server }: Rankable): string {
   const spelled = `${server ?? ""} ${name}`
@@ -30,6 +30,10 @@ function lexicalScores(query: string, tools: Rankable[]): Map<number, number> {
   return new Map(hits.map(({ id, score, queryTerms }) => [id, 1 - Math.exp(-score / queryTerms.length / 12)]));
 }
 
+export function likeness(a?: Float32Array, b?: Float32Array): number {
+  return a?.reduce((sum, part, at) => sum + part * (b?.[at] ?? 0), 0) ?? 0;
+}
+
 /** All the tools, the best fit first. Without an embedding model, or if it fails, only shared words count. */
 export async function rankTools<Tool extends Rankable>(
   query: string,
@@ -38,9 +42,12 @@ export async function rankTools<Tool extends Rankable>(
 ): Promise<Ranked<Tool>[]> {
   const lexical = lexicalScores(query.slice(0, 2000), tools);
   const [wanted, ...vectors] = (await embed?.([query, ...tools.map(describe)]).catch(() => undefined)) ?? [];
-  const likeness = (index: number): number =>
-    vectors[index]?.reduce((sum, part, at) => sum + part * (wanted?.[at] ?? 0), 0) ?? 0;
+
   return tools
-    .map((tool, index) => ({ tool, score: likeness(index) + lexicalShare * (lexical.get(index) ?? 0) }))
+    .map((tool, index) => ({
+      tool,
+      vector: vectors[index],
+      score: likeness(vectors[index], wanted) + lexicalShare * (lexical.get(index) ?? 0),
+    }))
     .sort((a, b) => b.score - a.score);
 }

@@ -117,7 +117,10 @@ export class ReplyReader {
         // The token that closes a value is about what comes after it.
         return index % 2 ? [] : [[key.value, lowestIn(key.start, typeof written === "number" ? end : end - 1)]];
       });
-      return { ...(value as ParsedCall), confidence: { name: lowestIn(start, input?.start ?? start), arguments: Object.fromEntries(members) } };
+      return {
+        ...(value as ParsedCall),
+        confidence: { name: lowestIn(start, input?.start ?? start), arguments: Object.fromEntries(members) },
+      };
     });
     return { complete: calls, cutOff: unfinished || (complete.length === 0 && !match.canEnd) };
   }

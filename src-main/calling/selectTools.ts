@@ -1,27 +1,42 @@
-import type { Embed, ToolSpec } from "../agent/model.ts";
-import { type Ranked, rankTools } from "./rankTools.ts";
+import { estimateTokens } from "../agent/contextBudget.ts";
+import type { ToolSpec } from "../agent/model.ts";
+import type { Ranker } from "./createRanker.ts";
+import { present } from "./present.ts";
+import { likeness, type Ranked } from "./rankTools.ts";
 
 /** Up to this many tools are all shown, since one set that recurs is evaluated only once. */
 export const maxInView = 8;
 const usualInView = 5;
+/** A client's tools are read afresh for each new set, so more than the usual number are shown only if they are short. */
+const tokensForMore = 1200;
+/** What a tool loses for being like one already chosen, so that a family of look-alikes does not take every place. */
+const sameness = { cost: 0.2, free: 0.3 };
 
-/** The best five, and up to `limit` where the next ones are nearly as good. */
-export function leadingTools<Tool>(ranked: Ranked<Tool>[], limit = maxInView): Tool[] {
-  const [best = 0, last = 0] = [ranked[0]?.score, ranked[Math.min(ranked.length - 1, 20)]?.score];
-  const isClose = (score: number): boolean => score > last + Number(process.env.CLOSE ?? 0.3) * (best - last);
-  return ranked
-    .slice(0, limit)
-    .filter(({ score }, index) => index < usualInView || isClose(score))
+/** The best five, and up to eight where the next ones are nearly as good. */
+export function leadingTools<Tool>(ranked: Ranked<Tool>[]): Tool[] {
+  const candidates = ranked.slice(0, 40);
+  const [best = 0, poor = 0] = [candidates[0]?.score, candidates.slice(0, 21).at(-1)?.score];
+  const chosen: Ranked<Tool>[] = [];
+  const worth = ({ score, vector }: Ranked<Tool>): number =>
+    score - sameness.cost * Math.max(sameness.free, ...chosen.map((other) => likeness(vector, other.vector)));
+  while (chosen.length < maxInView && candidates.length > 0)
+    chosen.push(...candidates.sort((a, b) => worth(b) - worth(a)).splice(0, 1));
+  return chosen
+    .filter(({ score }, index) => index < usualInView || score > poor + 0.3 * (best - poor))
     .map(({ tool }) => tool);
 }
 
-/** Chooses the tools to show for a request. They keep their order, so that the same set makes the same prompt. */
-export function createSelector(
-  embed?: Embed,
-): <Tool extends ToolSpec>(query: string, tools: Tool[]) => Promise<Tool[]> {
-  return async (query, tools) => {
-    if (tools.length <= maxInView) return tools;
-    const chosen = leadingTools(await rankTools(query, tools, embed));
-    return tools.filter((tool) => chosen.includes(tool));
-  };
+/** The tools to show for a request. They keep their order, so that the same set makes the same prompt. */
+export async function selectTools<Tool extends ToolSpec>(
+  request: string,
+  tools: Tool[],
+  { rank }: Ranker,
+): Promise<Tool[]> {
+  if (tools.length <= maxInView) return tools;
+  let tokens = 0;
+  const chosen = leadingTools(await rank(request, tools)).filter((tool, index) => {
+    tokens += estimateTokens(JSON.stringify(present(tool.name, tool).spec));
+    return index < usualInView || tokens <= tokensForMore;
+  });
+  return tools.filter((tool) => chosen.includes(tool));
 }

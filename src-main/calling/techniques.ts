@@ -1,4 +1,4 @@
-export const techniques = ["look-ups", "examples", "steering", "made-up-values", "guessing"] as const;
+export const techniques = ["look-ups", "examples", "steering", "made-up-values", "restating", "guessing"] as const;
 
 /** `npm run eval -- --without` switches techniques off through the environment, to measure what each adds. */
 export function uses(technique: (typeof techniques)[number]): boolean {

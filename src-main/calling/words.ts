@@ -1,5 +1,8 @@
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
+export const fileNames = /[\p{L}\p{N}_-]{1,255}\.[a-z][a-z0-9]{1,4}\b/giu;
+export const tableName = /\.(csv|tsv|xlsx|sqlite3?|db)\b/i;
+
 /** Words that tell nothing about which file or tool is meant. */
 const functionWords = new Set(
   `a about all am an and any are as at be by can could did do does for from had has have he her him his how i if in into

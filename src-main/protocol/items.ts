@@ -92,6 +92,8 @@ export const callItemSchema = itemBase.extend({
   preview: previewSchema.optional(),
   /** Set once the tool has been started. */
   started: z.boolean().optional(),
+  /** Set when the user changed the arguments before approving them. */
+  edited: z.boolean().optional(),
   /** Stored whole; the model is given what fits its budget. */
   result: z.string(),
   display: z.array(displaySchema),

@@ -147,7 +147,8 @@ export function openTurns(parts: Parts): Turns {
     const { tools, ...files } = engine.toolbox(conversation);
     const instructions = conversation ? store.conversations.get(conversation).instructions : "";
     const history = conversation ? store.items.all(conversation) : [];
-    await engine.agent().prepare({ conversation, instructions, model, tools: tools(), ...files }, history, draft);
+    const setting = { conversation, instructions, model, tools: tools(), ...files };
+    await engine.agent().prepare(setting, history, draft, parts.mcp.redact);
   }
 
   return {

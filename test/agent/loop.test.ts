@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { watchRepeats } from "../../src-main/agent/repeats.ts";
 import { filesIn } from "../support/scratchFolder.ts";
 import { approve, deny, testWorkstation } from "../support/testWorkstation.ts";
 
@@ -122,4 +123,32 @@ test("the first step takes the tool choice, and an unknown pinned tool fails the
   expect(desk.model.requests.map(({ toolChoice }) => toolChoice)).toEqual([{ name: "current_date" }, "auto"]);
   const { record } = await desk.turn("Again.", deny, { toolChoice: { name: "sundial" } });
   expect(record).toMatchObject({ outcome: "failed", reason: expect.stringContaining("sundial") });
+});
+
+test("a call with a guessed value waits for the read before it, and is then asked for again", async () => {
+  const guessed = { name: 1, arguments: { content: 0.1 } };
+  const calls = [
+    { id: "1", name: "read_file", arguments: { path: "b.txt" } },
+    { id: "2", name: "write_file", arguments: { path: "a.txt", content: "guess" }, confidence: guessed },
+  ];
+  const desk = await testWorkstation({ files: { "b.txt": "x" }, script: [{ calls }, [write], "Done."] });
+  const { approvals } = await desk.turn("Go on.", approve);
+  expect(desk.model.requests.map(({ toolChoice }) => toolChoice)).toEqual(["auto", { name: "write_file" }, "auto"]);
+  expect([approvals.length, filesIn(desk.folder)]).toEqual([1, { "a.txt": "x", "b.txt": "x" }]);
+});
+
+test("a small table is shown with its totals", async () => {
+  const desk = await testWorkstation({ files: { "fuel.csv": "day,paid\nMon,12\nTue,30\n" }, script: ["42."] });
+  await desk.turn("what did fuel cost");
+  expect(lastText(desk.model.requests[0])).toMatch(/Tue,30.*Total paid of all 2 rows: 42/s);
+});
+
+test("A10: two server calls that alternate with the same results are stopped", () => {
+  const repeats = watchRepeats();
+  const refusals = ["a", "b", "a", "b", "a"].map((tool) => {
+    const [call] = repeats.screen([{ tool, server: "s", arguments: {} }]);
+    repeats.record([call], [{ ...call, status: "ok", effect: "unknown", result: tool }]);
+    return Boolean(call.refusal);
+  });
+  expect(refusals).toEqual([false, false, false, false, true]);
 });

@@ -25,7 +25,7 @@ test.each([
   ["open my wishlsit", ["wishlist.md"]],
   ["not the old wishlist", ["wishlist old.md", "wishlist.md"]],
   ["clear out the tmp files", ["cache-a.tmp", "cache-b.tmp"]],
-  ["what is in garage", ["Garage"]],
+  ["what is in garage", ["Garage", "Garage/Tyre sizes.txt", "Garage/mower.txt"]],
   ["move q2.txt to garage", ["Garage", "q2.txt"]],
   ["the mower note and the wishlist", ["Garage/mower.txt", "wishlist.md"]],
   ["把鸡蛋加到购物清单里", ["文档/购物清单.txt"]],

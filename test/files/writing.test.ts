@@ -129,3 +129,37 @@ test("D12: a process killed while it writes leaves the file old or new", async (
     expect(["a".repeat(size), "b".repeat(size)].includes(desk.read("a.txt"))).toBe(true);
   }
 });
+
+test("an edit finds its line despite other spacing and letter case, and changes only the words that differ", async () => {
+  const desk = openDesk({ "a.ini": "[Adult]\r\nprice = 4\r\n[Child]\r\nprice  = 4\r\n" });
+  const edit = (old_line, new_line) => desk.call("edit_file", { path: "a.ini", old_line, new_line });
+  await expect(edit("PRICE = 4", "PRICE = 5")).rejects.toThrow("not in a.ini");
+  await edit("[child] price = 4", "[child] price = 5");
+  expect(desk.read("a.ini")).toBe("[Adult]\r\nprice = 4\r\n[Child]\r\nprice  = 5\r\n");
+});
+
+test("renaming many files previews each, replaces nothing, and is undone as a whole", async () => {
+  const desk = openDesk({
+    "d/a_1.txt": "1",
+    "d/a_2.txt": "2",
+    "d/b.txt": "b",
+    "d/1a_.txt": "3",
+    "e/a_1": "",
+    "e/1": "",
+  });
+  const before = desk.snapshot();
+  const input = (path, find, replace) => ({ path, find, replace });
+  await expect(desk.plan("rename_files", input("d", "a_", ""))).rejects.toThrow("would both become 1.txt");
+  await expect(desk.plan("rename_files", input("e", "a_", ""))).rejects.toThrow("already");
+  await expect(desk.plan("rename_files", input("d", "a_", "../"))).rejects.toThrow("without a folder");
+  await expect(desk.plan("rename_files", input("d", "zz", "y"))).rejects.toThrow("would change");
+  const { preview } = await desk.plan("rename_files", input("d", "a_", "$&"));
+  expect(preview.title).toBe("Rename 3 files in d");
+  expect(preview.detail).toContain("Rename d/a_2.txt to d/$&2.txt");
+  expect(desk.snapshot()).toEqual(before);
+
+  await desk.call("rename_files", input("d", "a_", "$&"));
+  expect(fs.readdirSync(desk.at("d"))).toEqual(["$&1.txt", "$&2.txt", "1$&.txt", "b.txt"]);
+  await desk.journal.undo("turn");
+  expect(desk.snapshot()).toEqual(before);
+});

@@ -109,7 +109,7 @@ test("edited arguments are validated and previewed again", async () => {
   );
   expect(approvals.map(({ preview }) => preview.title)).toEqual([...Array(3).fill("Create a.txt"), "Create b.txt"]);
   expect(approvals[1].reason).toMatch(/edit cannot be used.*content/);
-  expect(calls[0]).toMatchObject({ arguments: edits[2], result: expect.stringContaining("user edited") });
+  expect(calls[0]).toMatchObject({ arguments: edits[2], edited: true });
   expect(filesIn(folder)).toEqual({ "b.txt": "mine" });
 });
 

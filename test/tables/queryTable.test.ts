@@ -193,3 +193,11 @@ test("a file that is no table, or past the limit, says why", async () => {
   await expect(describeTable(save("plain words", "a.xlsx"))).rejects.toThrow("not an XLSX file");
   await expect(describeTable(save("a,b", "a.txt"))).rejects.toThrow("reads CSV, TSV, XLSX and SQLite");
 });
+
+test("totals come with the description, and a group's name with its total", async () => {
+  const file = save("id,kind,cost\n1,Tea,0.1\n2,tea,0.2\n3,Cake,5\nTotal,,5.3\n", "costs.csv");
+  expect(await describeTable(file)).toMatch(/Total cost of all 3 rows: 5.3.\nTotal cost by kind: Cake 5, tea 0.3./i);
+  expect(await describeTable(file)).not.toContain("Total id");
+  expect((await rowsOf(file, "SELECT sum(cost) FROM t GROUP BY kind"))[0]).toEqual(["Cake", 5]);
+  expect(await rowsOf(file, "SELECT sum(cost) FROM t GROUP BY kind ORDER BY 1")).toEqual([[0.3], [5]]);
+});

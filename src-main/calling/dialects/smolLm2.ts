@@ -30,10 +30,27 @@ function withResultsExplained(messages: Message[], answersNext: boolean): Messag
     }
     if (message.role !== "tool") return message;
     const answers = next ? next.role === "assistant" && next.calls.length === 0 : answersNext;
-    const onward = message.failed ? `Call ${message.name} again, with arguments that mend this error.` : "Call the function that is still needed for it, if any.";
+    const onward = message.failed
+      ? `Call ${message.name} again, with arguments that mend this error.`
+      : "Call the function that is still needed for it, if any.";
     const order = answers ? "Answer it from the result, in plain words." : onward;
     const ending = next?.role === "tool" ? "" : `\n\nMy request was: ${request}\n${order}`;
-    return { role: "user", text: `${message.name} ${message.failed ? "failed:" : "is done. Its result:"}\n${message.text}${ending}` };
+    return {
+      role: "user",
+      text: `${message.name} ${message.failed ? "failed:" : "is done. Its result:"}\n${message.text}${ending}`,
+    };
+  });
+}
+
+/** After a longer result the model has lost sight of what was asked. */
+function withRequestRepeated(messages: Message[]): Message[] {
+  let request = "";
+  return messages.map((message, index) => {
+    if (message.role === "user") request = (message.text.split("\nRequest: ").at(-1) ?? "").slice(-500).toWellFormed();
+    const isLast = message.role === "tool" && messages[index + 1]?.role !== "tool";
+    return isLast && message.text.length > 100
+      ? { ...message, text: `${message.text}\n\nRequest: ${request}` }
+      : message;
   });
 }
 
@@ -60,9 +77,10 @@ export const smolLm2: Dialect = {
   calls: (tools, { min, max }) => sequence("<tool_call>[", listRule(jsonCall(tools), ", ", min, max), "]</tool_call>"),
   inline: (messages, { tools, demonstrated, mustAnswer }) =>
     inlineTools(
-      demonstrated.length > 0 ? messages : withResultsExplained(messages, mustAnswer),
+      demonstrated.length > 0 ? withRequestRepeated(messages) : withResultsExplained(messages, mustAnswer),
       toolPrompt(tools, demonstrated),
       (list) => `<tool_call>${list}</tool_call>`,
+      (text) => `Result: ${text}`,
     ),
   answerCue,
 };

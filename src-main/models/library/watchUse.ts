@@ -54,6 +54,7 @@ export function watchUse(model: Model & { unload(): Promise<void> }, whenQuiet: 
     contextSize: () => use(() => model.contextSize()),
     generate: (request, onDelta, signal) => use(() => model.generate(request, onDelta, signal)),
     prepare: (request) => use(async () => model.prepare?.(request)),
+    aside: model.aside && ((messages) => use(async () => model.aside?.(messages))),
     async borrow<Result>(work: SpareTimeWork<Result>): Promise<Result> {
       while (uses.size > 0) await Promise.allSettled(uses);
       return use(work);

@@ -1,4 +1,4 @@
-import type { Delta, ModelReply, ModelRequest } from "../../agent/model.ts";
+import type { Delta, Message, ModelReply, ModelRequest } from "../../agent/model.ts";
 import type { LoadedModel } from "../../protocol/models.ts";
 import { type EngineOptions, loadEngine } from "./loadEngine.ts";
 import { Session } from "./session.ts";
@@ -7,6 +7,7 @@ import { answerParent, type CallContext } from "./workerLink.ts";
 const saveAfterIdleMilliseconds = 10_000;
 
 let session: Session | undefined;
+let sideSession: (() => Promise<Session>) | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 let idleTimer: NodeJS.Timeout | undefined;
 
@@ -25,6 +26,8 @@ const methods = {
   async load(options: EngineOptions, { update }: CallContext<number>): Promise<LoadedModel> {
     const engine = await loadEngine(options, update);
     session = new Session(engine);
+    let side: Session | undefined;
+    sideSession = async () => (side ??= new Session(await engine.openSide()));
     return engine.loaded;
   },
   generate: (request: ModelRequest, { update, signal }: CallContext<Delta>): Promise<ModelReply> =>
@@ -36,6 +39,12 @@ const methods = {
     }),
   prepare: (request: ModelRequest, { update, signal }: CallContext<number>): Promise<void> =>
     inTurn(async (current) => (signal.aborted ? undefined : current.prepare(request, signal, update))),
+  aside: (messages: Message[], { signal }: CallContext<never>): Promise<ModelReply | undefined> =>
+    inTurn(async (main) => {
+      if (!main.knowsScriptOf(messages.at(-1)?.text ?? "")) return undefined;
+      const request: ModelRequest = { messages, tools: [], toolChoice: "none", maxTokens: 10, stop: ["\n"] };
+      return (await sideSession?.())?.generate(request, () => {}, signal);
+    }),
   save: (): Promise<void> => inTurn((current) => current.save(1)),
   forget: (conversation: string): Promise<void> => {
     session?.forget(conversation);

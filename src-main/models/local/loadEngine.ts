@@ -16,11 +16,15 @@ export type Engine = {
   sequence: LlamaContextSequence;
   vocabulary: Vocabulary;
   format: ChatFormat;
-  cache: PromptCache;
+  /** Absent where nothing is kept on disk. */
+  cache?: PromptCache;
   loaded: LoadedModel;
+  /** The same model with a second, small context. */
+  openSide(): Promise<Engine>;
 };
 
 const smallestContext = 4096;
+const sideContext = 512;
 /** A longer context than this slows a CPU more than it helps a small model. */
 const usualContext = { cpu: 16_384, gpu: 32_768 };
 
@@ -40,21 +44,17 @@ export async function loadEngine(options: EngineOptions, onProgress: (progress: 
   // On a CPU, the batches of a few dozen tokens that make up most steps are a third quicker this way.
   const { attention, embedding_length: width = 0 } = model.fileInfo.architectureMetadata;
   const keysFitBlocks = (attention?.key_length ?? width / Number(attention?.head_count)) % 32 === 0;
-  const tuning =
-    gpu || process.env.FA
-      ? {}
-      : {
-          flashAttention: false,
-          batchSize: 256,
-          ...(keysFitBlocks && { experimentalKvCacheKeyType: "Q8_0" as const }),
-        };
-  const context = await model.createContext({
-    contextSize: options.contextSize ? max : { min: Math.min(smallestContext, max), max },
-    threads: llama.maxThreads,
-    ...tuning,
-    // Without the whole window, a sliding-window model could not return to an earlier point of its prompt.
-    swaFullCache: true,
-  });
+  const tuning = gpu
+    ? {}
+    : {
+        flashAttention: false,
+        batchSize: 256,
+        ...(keysFitBlocks && { experimentalKvCacheKeyType: "Q8_0" as const }),
+      };
+  // Without the whole window, a sliding-window model could not return to an earlier point of its prompt.
+  const contextOptions = { threads: llama.maxThreads, ...tuning, swaFullCache: true };
+  const contextSize = options.contextSize ? max : { min: Math.min(smallestContext, max), max };
+  const context = await model.createContext({ ...contextOptions, contextSize });
   const sequence = context.getSequence();
   const settings = JSON.stringify([identity, llama.llamaCppRelease, llama.gpu, model.gpuLayers, tuning]);
   const cache = new PromptCache(sequence, stateFolder, createHash("sha256").update(settings).digest("hex"));
@@ -69,7 +69,18 @@ export async function loadEngine(options: EngineOptions, onProgress: (progress: 
     ramBytes: model.memoryUsage.ram + context.memoryUsage.ram,
     vramBytes: model.memoryUsage.vram + context.memoryUsage.vram,
   };
-  return { sequence, vocabulary: vocabularyOf(model), format, cache, loaded };
+  const engine: Engine = {
+    sequence,
+    vocabulary: vocabularyOf(model),
+    format,
+    cache,
+    loaded,
+    async openSide() {
+      const side = await model.createContext({ ...contextOptions, contextSize: sideContext });
+      return { ...engine, sequence: side.getSequence(), cache: undefined };
+    },
+  };
+  return engine;
 }
 
 /** Refuses a file that cannot work, before llama.cpp can crash on it. Returns what tells this file from any other. */

@@ -5,7 +5,7 @@ import { WorkerLink } from "./workerLink.ts";
 const maxRemembered = 5000;
 
 /** The embedding model, in a child process that starts on first use. Each text is embedded once. */
-export function openEmbedder({ path }: { path: string; stateFolder?: string }): { embed: Embed; close(): void } {
+export function openEmbedder({ path }: { path: string }): { embed: Embed; close(): void } {
   let link: WorkerLink<AuxiliaryWorker> | undefined;
   const known = new Map<string, Float32Array>();
   const close = (): void => {

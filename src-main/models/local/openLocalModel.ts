@@ -25,6 +25,7 @@ export function openLocalModel({
   let running: Running | undefined;
   let preparing = new AbortController();
   let unloading = new AbortController();
+  let lastAside: { asked: string; reply?: ModelReply } | undefined;
 
   function start(): Running {
     if (running) return running;
@@ -97,6 +98,17 @@ export function openLocalModel({
       };
       await current.link.call("prepare", request, { onUpdate, signal });
       if (shown && running === current) onState?.({ state: "ready", loaded });
+    },
+
+    async aside(messages) {
+      // Each step of a turn, and the draft before it, asks the same.
+      const asked = JSON.stringify(messages);
+      if (lastAside?.asked === asked) return lastAside.reply && { ...lastAside.reply, usage: noUsage };
+      preparing.abort();
+      const { link, ready } = start();
+      await ready;
+      lastAside = { asked, reply: await link.call("aside", messages) };
+      return lastAside.reply;
     },
 
     async forget(conversation) {

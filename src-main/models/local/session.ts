@@ -1,15 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
 import type { Token } from "node-llama-cpp";
 import {
   type Delta,
   joinReplies,
-  type Message,
   type ModelCall,
   type ModelReply,
   type ModelRequest,
   PromptTooLongError,
 } from "../../agent/model.ts";
+import { isFiller } from "../../calling/isFiller.ts";
 import { ReplyReader } from "../../calling/replyReader.ts";
 import { uses } from "../../calling/techniques.ts";
 import { decode } from "./decode.ts";
@@ -23,16 +22,6 @@ const batchTokens = { cpu: 256, gpu: 2048 };
 const worthSaving = 256;
 const smallestReply = 16;
 const longestReply = 8192;
-
-/** Whether the model's last reply made this call, and nothing but results have come since. */
-function wasMade(call: Omit<ModelCall, "id">, messages: Message[]): boolean {
-  const last = messages.findLast(({ role }) => role !== "tool");
-  // Made-up optional values were dropped from the earlier call.
-  const isSame = (earlier: ModelCall): boolean =>
-    earlier.name === call.name &&
-    Object.entries(earlier.arguments).every(([key, value]) => isDeepStrictEqual(value, call.arguments[key]));
-  return last?.role === "assistant" && last.calls.some(isSame);
-}
 
 /** One model's context: evaluates only what is new in each prompt, and keeps what it has evaluated. One call at a time. */
 export class Session {
@@ -99,7 +88,7 @@ export class Session {
     const { complete, cutOff } = reader.calls(doubts);
     const mayDecline = dialect.answerCue !== undefined && request.toolChoice === "auto";
     const calls: ModelCall[] = complete
-      .filter((call) => !(mayDecline && wasMade(call, request.messages)))
+      .filter((call) => !(mayDecline && isFiller(call, request.messages)))
       .map((call) => ({ id: randomUUID(), ...call }));
     if (cutOff && finish === "length") {
       const name =
@@ -130,8 +119,14 @@ export class Session {
   /** Saves the state in memory if at least `tokens` of it are not on disk. */
   async save(tokens: number): Promise<void> {
     const { sequence, cache } = this.engine;
-    if (!this.forgotten.has(this.owner) && cache.unsaved(sequence.contextTokens) >= tokens)
+    if (cache && !this.forgotten.has(this.owner) && cache.unsaved(sequence.contextTokens) >= tokens)
       await cache.save(this.owner ?? null);
+  }
+
+  /** A model that must spell a script out byte by byte has hardly read any of it. */
+  knowsScriptOf(text: string): boolean {
+    const letters = text.match(/(?!\p{sc=Latin})\p{L}/gu) ?? [];
+    return this.engine.vocabulary.tokenize(letters.join("")).length <= 1.3 * letters.length + 2;
   }
 
   /** Makes sure that a deleted conversation's state is not written again. */
@@ -169,7 +164,7 @@ export class Session {
     const dropped = sequence.nextTokenIndex - sharedLength(sequence.contextTokens, wanted);
     if (dropped >= worthSaving && (owner === null || owner !== this.owner))
       await this.save(worthSaving * (this.owner === null ? 2 : 1));
-    await cache.restore(wanted);
+    await cache?.restore(wanted);
     await sequence.adaptStateToTokens(wanted, false);
     // A draft with no conversation yet is nobody's to keep.
     this.owner = leave === 0 ? request.conversation : owner;
@@ -183,7 +178,7 @@ export class Session {
         );
       }
     };
-    if (request.fixedMessages !== undefined && wanted.length - reused >= worthSaving) {
+    if (cache && request.fixedMessages !== undefined && wanted.length - reused >= worthSaving) {
       const fixed = Math.min(wanted.length, this.lengthBefore(request, request.fixedMessages, tokens));
       if (fixed > reused && cache.unsaved(tokens.slice(0, fixed), "shared") >= worthSaving) {
         await evaluateTo(fixed);

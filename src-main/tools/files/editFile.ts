@@ -1,6 +1,7 @@
 import { defineFileTool } from "./defineFileTool.ts";
 import { nearestLines } from "./nearestLines.ts";
 import { planEdit } from "./planEdit.ts";
+import { replaceLoosely } from "./replaceLoosely.ts";
 import { lineEndingOf, withLineEnding } from "./text.ts";
 
 export const editFile = defineFileTool<{ path: string; old_line: string; new_line: string }>({
@@ -15,7 +16,10 @@ export const editFile = defineFileTool<{ path: string; old_line: string; new_lin
       });
       const spellings = [withLineEnding(input.old_line, "\r\n"), withLineEnding(input.old_line, "\n"), input.old_line];
       const old = spellings.find((spelling) => text.includes(spelling));
-      if (!old) return refuse(`old_line is not in ${shown}. Copy it exactly from these lines:`);
+      if (!old) {
+        const changed = replaceLoosely(text, input.old_line, withLineEnding(input.new_line, lineEndingOf(text)));
+        return changed ?? refuse(`old_line is not in ${shown}. Copy it exactly from these lines:`);
+      }
       const at = text.indexOf(old);
       if (text.includes(old, at + 1)) {
         return refuse(`old_line is in ${shown} more than once. Give more of the text around the one you mean:`);

@@ -10,6 +10,7 @@ import { moveFile } from "./moveFile.ts";
 import { readFile } from "./readFile.ts";
 import { removeLine } from "./removeLine.ts";
 import { renameFile } from "./renameFile.ts";
+import { renameFiles } from "./renameFiles.ts";
 import { replaceFile } from "./replaceFile.ts";
 import { searchFiles } from "./searchFiles.ts";
 import { writeFile } from "./writeFile.ts";
@@ -25,6 +26,7 @@ const definitions = [
   removeLine,
   moveFile,
   renameFile,
+  renameFiles,
   copyFile,
   deleteFile,
   createFolder,

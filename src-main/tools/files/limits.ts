@@ -7,6 +7,7 @@ export const limits = {
   /** For a copy or a deletion. A move has no limit in bytes. */
   treeBytes: 2_048 * megabyte,
   treeEntries: 20_000,
+  renames: 1000,
   listedEntries: 200,
   searchBytes: 512 * megabyte,
   searchSeconds: 20,

@@ -15,7 +15,7 @@ export function adaptQuery(written: string, source: Source): AdaptedQuery {
   const tokens = tokenizeSql(written.trim().replace(/^```(sql)?|```$/gi, ""));
   while (tokens.at(-1)?.syntax === ";") tokens.pop();
   if (!["select", "with"].includes(tokens[0]?.syntax ?? "") || tokens.some((token) => token.syntax === ";")) {
-    throw new Error("Only one SELECT statement can be run: tables are read-only");
+    throw new Error("Only one SELECT statement can be run: tables are read-only. To change a CSV file, use edit_file");
   }
   const tables = resolveTables(tokens, source.tables);
   const columns = resolveColumns(
@@ -23,6 +23,7 @@ export function adaptQuery(written: string, source: Source): AdaptedQuery {
     tables.flatMap((table) => table.columns),
   );
   if (!tokens.some((token) => token.syntax === "collate")) ignoreLetterCase(tokens, source.spellings);
+  showGroupKey(tokens, columns);
   for (const token of tokens) if (token.syntax === "/") token.sql = trueDivision;
   return { sql: tokens.map((token) => (token.spaced ? ` ${token.sql}` : token.sql)).join(""), tables, columns };
 }
@@ -30,6 +31,31 @@ export function adaptQuery(written: string, source: Source): AdaptedQuery {
 /** A result column without an alias is named after its expression, which should read as it was written. */
 export function asWritten(columnName: string): string {
   return columnName.replaceAll(ignoreCase, "").replaceAll(trueDivision, "/");
+}
+
+/** Totals by group are of no use without the group's name, which a small model often leaves out. */
+function showGroupKey(tokens: Token[], columns: Column[]): void {
+  const outer = tokens.filter(({ within }) => within.length === 0);
+  const group = outer.findIndex(({ syntax }) => syntax === "group");
+  const [select, key, next] = [outer[0], outer[group + 2], outer[group + 3]];
+  const isPlain = !outer.some(({ syntax }) =>
+    ["with", "union", "except", "intersect", "distinct", "*"].includes(syntax),
+  );
+  // A number may refer to a result column by its place.
+  const usesPlaces = outer.some(({ clause, value }) => clause === "order" && /^\d+$/.test(value));
+  if (
+    group < 0 ||
+    !select ||
+    !key ||
+    !isPlain ||
+    usesPlaces ||
+    !["", "order", "having", "limit"].includes(next?.syntax ?? "")
+  )
+    return;
+  const isShown = outer.some(
+    ({ clause, value }) => clause === "select" && value.toLowerCase() === key.value.toLowerCase(),
+  );
+  if (!isShown && findNamed(columns, key.value).length > 0) select.sql += ` ${key.sql},`;
 }
 
 function isCompared(tokens: Token[], index: number): boolean {

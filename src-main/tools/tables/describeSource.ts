@@ -1,3 +1,4 @@
+import { describeTotals } from "./describeTotals.ts";
 import { type Column, counted, quoteName, quoteText, type Source, type Table } from "./source.ts";
 import { withoutNoise } from "./sqlFunctions.ts";
 
@@ -19,6 +20,7 @@ export function describeSource({ database, tables }: Source): string {
         surveyValues(database, table, column);
         if (column.choices && column.choices.length < table.rowCount) lines.push(listChoices(column));
       }
+      lines.push(...describeTotals({ database }, table));
     }
     return [...lines, ...remarks([table], table.columns)].join("\n");
   });

@@ -1,9 +1,11 @@
 import { basename } from "node:path";
+import { totalsQuery } from "../../agent/lookUpText.ts";
 import type { ToolResult } from "../../agent/tool.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { serveJobs } from "../jobs/serveJobs.ts";
 import type { TableFormat } from "./askTable.ts";
 import { describeSource } from "./describeSource.ts";
+import { describeTotals } from "./describeTotals.ts";
 import { loadSheets } from "./loadSheets.ts";
 import { openDatabaseCopy } from "./openDatabaseCopy.ts";
 import { readSheets } from "./readSheets.ts";
@@ -43,5 +45,9 @@ serveJobs(async (job: TableJob): Promise<ToolResult> => {
   loaded.delete(job.path);
   loaded.set(job.path, file);
   for (const path of [...loaded.keys()].slice(0, -maxLoadedFiles)) unload(path);
+  if (job.sql === totalsQuery) {
+    const { source } = file;
+    return { text: source.tables.flatMap((table) => describeTotals(source, table)).join("\n") };
+  }
   return job.sql === undefined ? { text: file.description } : runQuery(file.source, job.sql);
 });
