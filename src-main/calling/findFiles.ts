@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type { FileEntry, Setting } from "../agent/turn.ts";
-import { fileNames, wordsOf } from "./words.ts";
+import { fileNames, webAddresses, wordsOf } from "./words.ts";
 
 type Candidate = { entry: FileEntry; name: string[]; isNamed: boolean; strength: Map<string, number> };
 
@@ -24,7 +24,7 @@ export async function findFiles(
   { listFiles, peekFile }: Pick<Setting, "listFiles" | "peekFile">,
 ): Promise<FileEntry[]> {
   const entries = await listFiles();
-  const text = request.normalize("NFC").toLowerCase();
+  const text = request.replace(webAddresses, " ").normalize("NFC").toLowerCase();
   const named = new Set(entries.filter((entry) => isNamedIn(text, entry)));
   // The name of a file that is not there describes no other file.
   const unnamed = [...named].reduce((rest, { path }) => rest.replaceAll(nameOf(path).toLowerCase(), " "), text);

@@ -3,7 +3,7 @@ import type { Hints } from "../agent/model.ts";
 import { wasRepeat } from "../agent/repeats.ts";
 import type { Item } from "../protocol/items.ts";
 import { uses } from "./techniques.ts";
-import { tableName } from "./words.ts";
+import { tableName, webAddresses } from "./words.ts";
 
 /** With the files already before it, a model that hesitates between calling and answering does better to answer. */
 const callConfidence = 0.7;
@@ -21,7 +21,7 @@ export function hintsFor(items: Item[], showsAll: boolean): Hints {
   if (!uses("steering")) return { expected };
 
   const seen = calls.map((call) => `${call.arguments.path ?? ""}\n${call.result.slice(0, 8000)}`).join("\n");
-  const pageIsUnread = calls.length === 0 && /https?:\/\//.test(request);
+  const pageIsUnread = calls.length === 0 && request.search(webAddresses) >= 0;
   const queried = succeeded && latest.every(({ tool }) => tool === "query_table");
   // A missing file is not to be mended by taking another.
   const canMend =

@@ -1,7 +1,7 @@
 import { doneWord } from "../agent/contextBudget.ts";
 import type { Message, ModelRequest } from "../agent/model.ts";
 import type { Item } from "../protocol/items.ts";
-import { fileNames } from "./words.ts";
+import { fileNames, webAddresses } from "./words.ts";
 
 /** A file that the request names and that no call has touched, in a turn in which the model has only read. */
 export function unmadeFile(items: Item[]): string | undefined {
@@ -10,11 +10,7 @@ export function unmadeFile(items: Item[]): string | undefined {
   const onlyRead = calls.every(({ status, effect }) => status === "ok" && effect !== "write");
   if (!onlyRead || calls.every(({ step }) => step === null)) return undefined;
   const seen = JSON.stringify(calls.map((call) => [call.arguments, call.result.slice(0, 8000)])).toLowerCase();
-  const names =
-    request
-      .slice(0, 4000)
-      .replace(/https?:\S+/g, "")
-      .match(fileNames) ?? [];
+  const names = request.slice(0, 4000).replace(webAddresses, "").match(fileNames) ?? [];
   return names.find((name) => !seen.includes(name.toLowerCase()));
 }
 

@@ -1,6 +1,7 @@
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
 export const fileNames = /[\p{L}\p{N}_-]{1,255}\.[a-z][a-z0-9]{1,4}\b/giu;
+export const webAddresses = /https?:\/\/[!-~]+/g;
 export const tableName = /\.(csv|tsv|xlsx|sqlite3?|db)\b/i;
 
 /** Words that tell nothing about which file or tool is meant. */

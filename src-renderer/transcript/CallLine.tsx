@@ -35,6 +35,7 @@ export const CallLine = memo(({ call }: { call: CallItem }): ReactNode => {
   const { icon, tone, word } = outcomes[call.status];
   const isQuiet = isLookUp && call.status === "ok";
   const Icon = isQuiet ? Eye : icon;
+  const pages = pagesFound(call);
 
   return (
     <>
@@ -47,6 +48,7 @@ export const CallLine = memo(({ call }: { call: CallItem }): ReactNode => {
             <small className={call.status === "ok" ? "unseen" : "clip outcome"}>
               {(call.status === "running" && call.progress) || word}
             </small>
+            {pages && <small>{pages}</small>}
             {call.status === "error" && (
               <small className="clip cause">{call.result.slice(0, 200).split(/(?<=\.)\s/)[0]}</small>
             )}
@@ -69,6 +71,15 @@ export const CallLine = memo(({ call }: { call: CallItem }): ReactNode => {
     </>
   );
 });
+
+/** Where a search of one document found something, since a small model often leaves the page out of its answer. */
+function pagesFound({ tool, server, arguments: input, result }: CallItem): string | undefined {
+  if (tool !== "search_files" || server) return undefined;
+  const start = `${input.path}, page `;
+  const places = result.split("\n").filter((line) => line.startsWith(start));
+  const pages = [...new Set(places.map((line) => Number.parseInt(line.slice(start.length), 10)))];
+  return pages.length > 0 ? `${pages.length > 1 ? "pages" : "page"} ${pages.join(", ")}` : undefined;
+}
 
 /** A call that failed before it had a preview: "Read file notes.md". */
 function titleOfUnplanned({ tool, arguments: input }: CallItem): string {

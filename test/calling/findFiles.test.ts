@@ -25,6 +25,7 @@ test.each([
   ["open my wishlsit", ["wishlist.md"]],
   ["not the old wishlist", ["wishlist old.md", "wishlist.md"]],
   ["clear out the tmp files", ["cache-a.tmp", "cache-b.tmp"]],
+  ["summarise https://example.org/garage/mower.txt", []],
   ["what is in garage", ["Garage", "Garage/Tyre sizes.txt", "Garage/mower.txt"]],
   ["move q2.txt to garage", ["Garage", "q2.txt"]],
   ["the mower note and the wishlist", ["Garage/mower.txt", "wishlist.md"]],
