@@ -36,6 +36,7 @@ export function hintsFor(items: Item[], showsAll: boolean): Hints {
     toolWeights: {
       ...(showsAll && { read_file: odds.unlikely }),
       ...((showsAll || !tableName.test(`${request}\n${seen}`)) && { query_table: odds.unlikely }),
+      ...(`${request}\n${seen}`.search(webAddresses) < 0 && { fetch_page: odds.unlikely }),
       ...(pageIsUnread && { fetch_page: odds.veryLikely }),
 
       rename_files: seesOnlyManyFiles ? odds.veryLikely : odds.veryUnlikely,
