@@ -26,7 +26,9 @@ export async function startModelServer(side: Side, options: Options, folders: Fo
     },
   );
   running.output.resume();
-  const client = new OpenAI({ baseURL: `http://127.0.0.1:${port}/v1`, apiKey, maxRetries: 0 });
+  // llama-server can drop a kept connection just as it is used again.
+  const defaultHeaders = { connection: "close" };
+  const client = new OpenAI({ baseURL: `http://127.0.0.1:${port}/v1`, apiKey, maxRetries: 0, defaultHeaders });
   const readiness = side === "peer" ? "/../health" : "/models";
   while (!(await client.get(readiness).catch(() => false))) {
     running.assertAlive();

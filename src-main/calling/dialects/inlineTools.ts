@@ -2,19 +2,14 @@ import type { Message, ModelCall } from "../../agent/model.ts";
 import { spacedJson } from "../grammar/valueRule.ts";
 
 /** Rewrites a conversation as system, user and assistant text in strict alternation, with `toolPrompt` at the top. */
-export function inlineTools(
-  messages: Message[],
-  toolPrompt: string,
-  wrapCalls: (list: string) => string,
-  wrapResult = (text: string): string => `<tool_response>\n${text}\n</tool_response>`,
-): Message[] {
+export function inlineTools(messages: Message[], toolPrompt: string, wrapCalls: (list: string) => string): Message[] {
   const plain: Message[] = toolPrompt ? [{ role: "system", text: toolPrompt }] : [];
   const list = (calls: ModelCall[]): string =>
     spacedJson(calls.map((call) => ({ name: call.name, arguments: call.arguments })));
   for (const message of messages) {
     const next: Message =
       message.role === "tool"
-        ? { role: "user", text: wrapResult(message.text) }
+        ? { role: "user", text: `<tool_response>\n${message.text}\n</tool_response>` }
         : message.role === "assistant"
           ? {
               role: "assistant",

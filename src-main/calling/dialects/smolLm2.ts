@@ -80,7 +80,6 @@ export const smolLm2: Dialect = {
       demonstrated.length > 0 ? withRequestRepeated(messages) : withResultsExplained(messages, mustAnswer),
       toolPrompt(tools, demonstrated),
       (list) => `<tool_call>${list}</tool_call>`,
-      (text) => `Result: ${text}`,
     ),
   answerCue,
 };
