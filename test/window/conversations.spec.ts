@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { longPdf } from "../../bench/suites/jobFiles.ts";
 import { test } from "./desk.ts";
 import { seedConversations } from "./seedConversations.ts";
 
@@ -199,4 +200,12 @@ test("long lists open at their newest end, mount few rows, and page back to the 
     await page.locator(".conversation").last().scrollIntoViewIfNeeded();
     await expect(page.locator(".conversation")).toHaveCount(250, { timeout: 1000 });
   }).toPass();
+});
+
+test("a look-up in a long document shows the page that it found", async ({ desk }) => {
+  desk.write("Handbook.pdf", await longPdf(200, { 180: "The spare key is kept in locker 47." }));
+  await desk.ask("Where is the spare key, according to Handbook.pdf?", { text: "In locker 47." });
+  await desk.turnEnded();
+  await expect(desk.transcript().getByText("page 180", { exact: true })).toBeVisible();
+  await desk.checkScreen("document-page");
 });
