@@ -30,14 +30,14 @@ const restating: Message[] = [
  * A small embedding model does not know that an umbrella calls for a weather forecast, and the language model does. So
  * when no tool clearly fits, the language model says what is needed, and that is searched for with the request.
  */
-export function createRanker(model: Pick<Model, "aside"> | undefined, embed?: Embed): Ranker {
+export function createRanker(model: Pick<Model, "aside">, embed?: Embed): Ranker {
   let cost = noUsage;
   return {
     async rank(request, tools) {
       const ranked = await rankTools(request, tools, embed);
       if (!request || (ranked[0]?.score ?? 0) >= clearFit || !uses("restating")) return ranked;
       const question: Message = { role: "user", text: `Request: ${startOf(request, requestTokens)}` };
-      const need = await model?.aside?.([...restating, question]).catch(() => undefined);
+      const need = await model.aside?.([...restating, question]).catch(() => undefined);
       if (!need) return ranked;
       cost = addUsage(cost, { ...need.usage, promptTokens: 0 });
       return rankTools(`${need.text}: ${request}`, tools, embed);

@@ -137,14 +137,7 @@ function messagesOf(
           text: "",
           calls: step.map(([name, input], index) => ({ id: idOf(index), name, arguments: input })),
         },
-        ...step.map(
-          ([name, , text], index): Message => ({
-            role: "tool",
-            callId: idOf(index),
-            name,
-            text: text,
-          }),
-        ),
+        ...step.map(([name, , text], index): Message => ({ role: "tool", callId: idOf(index), name, text })),
       ];
     });
   return [{ role: "user", text: withShown(request, parts) }, ...steps, { role: "assistant", text: answer, calls: [] }];

@@ -21,6 +21,7 @@ export function hintsFor(items: Item[], showsAll: boolean): Hints {
   if (!uses("steering")) return { expected };
 
   const seen = calls.map((call) => `${call.arguments.path ?? ""}\n${call.result.slice(0, 8000)}`).join("\n");
+  const inSight = `${request}\n${seen}`;
   const pageIsUnread = calls.length === 0 && request.search(webAddresses) >= 0;
   const queried = succeeded && latest.every(({ tool }) => tool === "query_table");
   // A missing file is not to be mended by taking another.
@@ -35,10 +36,9 @@ export function hintsFor(items: Item[], showsAll: boolean): Hints {
     callWeight: pageIsUnread || canMend ? odds.likely : undefined,
     toolWeights: {
       ...(showsAll && { read_file: odds.unlikely }),
-      ...((showsAll || !tableName.test(`${request}\n${seen}`)) && { query_table: odds.unlikely }),
-      ...(`${request}\n${seen}`.search(webAddresses) < 0 && { fetch_page: odds.unlikely }),
+      ...((showsAll || !tableName.test(inSight)) && { query_table: odds.unlikely }),
+      ...(inSight.search(webAddresses) < 0 && { fetch_page: odds.unlikely }),
       ...(pageIsUnread && { fetch_page: odds.veryLikely }),
-
       rename_files: seesOnlyManyFiles ? odds.veryLikely : odds.veryUnlikely,
     },
     figures: queried ? [request, ...made.map(({ result }) => result.slice(0, 8000))].join("\n") : undefined,

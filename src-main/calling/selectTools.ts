@@ -19,8 +19,10 @@ export function leadingTools<Tool>(ranked: Ranked<Tool>[]): Tool[] {
   const chosen: Ranked<Tool>[] = [];
   const worth = ({ score, vector }: Ranked<Tool>): number =>
     score - sameness.cost * Math.max(sameness.free, ...chosen.map((other) => likeness(vector, other.vector)));
-  while (chosen.length < maxInView && candidates.length > 0)
-    chosen.push(...candidates.sort((a, b) => worth(b) - worth(a)).splice(0, 1));
+  while (chosen.length < maxInView && candidates.length > 0) {
+    const worths = new Map(candidates.map((candidate) => [candidate, worth(candidate)]));
+    chosen.push(...candidates.sort((a, b) => (worths.get(b) ?? 0) - (worths.get(a) ?? 0)).splice(0, 1));
+  }
   return chosen
     .filter(({ score }, index) => index < usualInView || score > poor + 0.3 * (best - poor))
     .map(({ tool }) => tool);

@@ -14,7 +14,8 @@ export function steer(hints: Hints, before: ReplyReader, after: ReplyReader, pro
     const begun = (text + held).trim();
     return begun.length > 1 && hints.unwanted?.startsWith(begun) ? 0 : 1;
   }
-  if (phase === "text") return inventsNumber(hints.figures, text + held) ? inventedWeight : 1;
+  if (phase === "text")
+    return hints.figures !== undefined && inventsNumber(hints.figures, text + held) ? inventedWeight : 1;
   const was = before.state.match?.openValue();
   for (const [name, weight] of match ? Object.entries(hints.toolWeights ?? {}) : [])
     if (timesNamed(after, name) > timesNamed(before, name)) return weight;
@@ -27,12 +28,12 @@ export function steer(hints: Hints, before: ReplyReader, after: ReplyReader, pro
 }
 
 /** Whether the answer ends in digits that begin none of the numbers in `figures`. */
-function inventsNumber(figures: string | undefined, answer: string): boolean {
+function inventsNumber(figures: string, answer: string): boolean {
   const digits = answer
     .slice(-24)
     .match(/(?<![\d.,])\d(?:[\d,]*\d)?$/)?.[0]
     .replaceAll(",", "");
-  return figures !== undefined && digits !== undefined && !new RegExp(`(?<!\\d)${digits}`).test(figures);
+  return digits !== undefined && !new RegExp(`(?<!\\d)${digits}`).test(figures);
 }
 
 /** Counts a name as soon as nothing else can follow. */

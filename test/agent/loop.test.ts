@@ -152,3 +152,10 @@ test("A10: two server calls that alternate with the same results are stopped", (
   });
   expect(refusals).toEqual([false, false, false, false, true]);
 });
+
+test("the model is told when the user edited its arguments", async () => {
+  const desk = await testWorkstation({ script: [[write], "Done."] });
+  const answers = [{ decision: "edit", arguments: { path: "b.txt", content: "y" } }, { decision: "approve" }];
+  await desk.turn("Write it.", () => answers.shift());
+  expect(lastText(desk.model.requests[1])).toContain("user edited");
+});
