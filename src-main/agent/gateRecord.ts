@@ -1,4 +1,8 @@
 import type { CallItem, Item, RecordItem } from "../protocol/items.ts";
+import type { ToolResult } from "./tool.ts";
+
+/** A result whose `changes`, if it has any, go into the turn's record in place of its text. */
+export type ResultWithChanges = ToolResult & Pick<CallItem, "changes">;
 
 /** The result of a call that Stop or a crash cut short. */
 export function interruptedCall(call: CallItem): CallItem {
@@ -39,6 +43,7 @@ export function closingItems(
 }
 
 function changeOf(call: CallItem): string[] {
+  if (call.changes) return call.changes;
   if (call.status === "ok") return [call.result];
   return call.status === "running" || call.status === "interrupted"
     ? [`May or may not have happened: ${titleOf(call)}.`]

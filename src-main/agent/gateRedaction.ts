@@ -12,6 +12,7 @@ export function redactCall(call: CallItem, redact: (text: string) => string): Ca
   return {
     ...call,
     result: redact(call.result),
+    changes: deeply(call.changes),
     progress: deeply(call.progress),
     preview: deeply(call.preview),
     display: call.display.map((part) => (part.type === "image" ? part : deeply(part))),

@@ -27,6 +27,10 @@ function refusalFor({ status }: CallItem): string {
   return refusals[status === "denied" ? "denied" : status === "ok" ? "done" : "failed"];
 }
 
+function mayHaveChanged({ status, effect, changes }: CallItem): boolean {
+  return (status === "ok" && effect !== "read") || changes !== undefined;
+}
+
 export function watchRepeats(): Repeats {
   const earlier = new Map<string, CallItem>();
   const latestResults = new Map<string, string>();
@@ -52,13 +56,13 @@ export function watchRepeats(): Repeats {
         if (latestResults.get(keyOf(call)) === call.result) fruitless.add(keyOf(call));
         latestResults.set(keyOf(call), call.result);
       }
-      if (results.some(({ status, effect }) => status === "ok" && effect !== "read")) {
+      if (results.some(mayHaveChanged)) {
         // After a change, only a denial and a finished file change still stand.
         for (const [key, { status, effect }] of earlier) {
           if (status !== "denied" && !(status === "ok" && effect === "write")) earlier.delete(key);
         }
       }
-      const lastChange = results.findLastIndex(({ status, effect }) => status === "ok" && effect !== "read");
+      const lastChange = results.findLastIndex(mayHaveChanged);
       for (const [index, result] of results.entries()) {
         if (index < lastChange && result.effect === "read") continue;
         // A corrected path gives one call two spellings.

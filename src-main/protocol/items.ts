@@ -97,6 +97,8 @@ export const callItemSchema = itemBase.extend({
   /** Stored whole; the model is given what fits its budget. */
   result: z.string(),
   display: z.array(displaySchema),
+  /** For a call of several writes: a sentence for each that was made, also when a later one failed. */
+  changes: z.array(z.string()).optional(),
   /** Set when a path was refused for lying outside every grant: the folder that the user could grant. */
   grantable: z.string().optional(),
   progress: z.string().optional(),

@@ -1,3 +1,4 @@
+import type { ResultWithChanges } from "../../agent/gateRecord.ts";
 import type { Plan } from "../../agent/tool.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Arguments } from "../../protocol/items.ts";
@@ -13,17 +14,19 @@ export function planAll(plans: Plan[], input: Arguments, title: string, sentence
     async saveForUndo(id) {
       turn = id;
     },
-    async run(context) {
-      for (const [index, plan] of plans.entries()) {
+    async run(context): Promise<ResultWithChanges> {
+      const changes: string[] = [];
+      for (const plan of plans) {
         try {
           if (turn) await plan.saveForUndo?.(turn);
-          await plan.run(context);
+          changes.push((await plan.run(context)).text);
         } catch (error) {
-          if (index === 0) throw error;
-          return { text: `${title}: only the first ${index} were done. ${messageOf(error)}` };
+          if (changes.length === 0) throw error;
+          const text = `Stopped with ${changes.length} of ${plans.length} done. ${plan.preview.title} failed: ${messageOf(error)}`;
+          return { text, changes, failed: true };
         }
       }
-      return { text: sentence };
+      return { text: sentence, changes };
     },
   };
 }
