@@ -34,8 +34,19 @@ function mayHaveChanged({ status, effect, changes }: CallItem): boolean {
 export function watchRepeats(): Repeats {
   const earlier = new Map<string, CallItem>();
   const latestResults = new Map<string, string>();
-  /** Calls whose second run told nothing new. No change in between excuses a third. */
+  const tried = new Set<string>();
+  /** Each call that succeeded, with its result. A turn that goes round in a circle adds none. */
+  const outcomes = new Set<string>();
+  /** Server calls that only gave their previous result again, with no new outcome in the turn since. */
   const fruitless = new Set<string>();
+
+  function noteSuccess(call: CallItem): void {
+    const key = keyOf(call);
+    if (!outcomes.has(key + call.result)) fruitless.clear();
+    outcomes.add(key + call.result);
+    if (call.effect === "unknown" && latestResults.get(key) === call.result) fruitless.add(key);
+    latestResults.set(key, call.result);
+  }
 
   return {
     screen(calls) {
@@ -44,7 +55,8 @@ export function watchRepeats(): Repeats {
       return calls.map((call, index) => {
         const before = earlier.get(keyOf(call));
         if (keys.indexOf(keyOf(call)) < index) return { ...call, refusal: refusals.twice };
-        if (fruitless.has(keyOf(call))) return { ...call, refusal: refusals.done };
+        const followsUntried = keys.slice(0, index).some((key) => !tried.has(key));
+        if (fruitless.has(keyOf(call)) && !followsUntried) return { ...call, refusal: refusals.done };
         // A new call before it may be about to change what a read would find.
         const mayDiffer =
           before?.status !== "denied" && before?.effect !== "write" && isNew.slice(0, index).includes(true);
@@ -52,10 +64,8 @@ export function watchRepeats(): Repeats {
       });
     },
     record(calls, results) {
-      for (const call of results.filter(({ status, effect }) => status === "ok" && effect === "unknown")) {
-        if (latestResults.get(keyOf(call)) === call.result) fruitless.add(keyOf(call));
-        latestResults.set(keyOf(call), call.result);
-      }
+      for (const call of calls) tried.add(keyOf(call));
+      for (const result of results) if (result.status === "ok") noteSuccess(result);
       if (results.some(mayHaveChanged)) {
         // After a change, only a denial and a finished file change still stand.
         for (const [key, { status, effect }] of earlier) {
