@@ -2,24 +2,11 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chatFormat } from "../../src-main/calling/dialects/chatFormat.ts";
 import { ReplyReader } from "../../src-main/calling/replyReader.ts";
-import { chatTemplate } from "./chatTemplates.ts";
+import { chatTemplate, realTemplates } from "./chatTemplates.ts";
 
 const chatMlWithoutTools =
   "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}{{ '<|im_start|>assistant\n' }}";
-const templates = [
-  ["Qwen-Qwen3-0.6B", "JSON in tags"],
-  ["Qwen-Qwen2.5-7B-Instruct", "JSON in tags"],
-  ["ibm-granite-granite-4.0", "JSON in tags"],
-  ["Qwen3.5-4B", "Qwen3.5"],
-  ["openbmb-MiniCPM5-1B", "MiniCPM5"],
-  ["meta-llama-Llama-3.2-3B-Instruct", "Llama 3"],
-  ["meta-llama-Llama-3.1-8B-Instruct", "Llama 3"],
-  ["google-gemma-4-31B-it", "Gemma 4"],
-  ["google-gemma-2-2b-it", "plain JSON"],
-  ["microsoft-Phi-3.5-mini-instruct", "plain JSON"],
-  ["HuggingFaceTB-SmolLM3-3B", "plain JSON"],
-  ["SmolLM2", "SmolLM2"],
-];
+const templates = [...realTemplates, ["SmolLM2", "SmolLM2"]];
 const formatOf = (name) =>
   chatFormat(name === "SmolLM2" ? `{# named SmolLM #}${chatMlWithoutTools}` : chatTemplate(name), {
     bos_token: "<s>",
@@ -75,6 +62,13 @@ describe.each(templates)("%s", (name, dialect) => {
     const prompt = format.render({ messages: [...opening, ...exchange({ content: "x" })], tools });
     for (const part of ["Keeps a text safe", "Keeps everything", "Be brief.", "It was kept."])
       expect(prompt).toContain(part);
+  });
+
+  test("a parameter of several types can be offered, and given null", () => {
+    const limit = { anyOf: [{ type: "number" }, { type: "null" }], description: "At most" };
+    const nullable = { ...tools[0], parameters: { type: "object", properties: { limit }, required: ["limit"] } };
+    const prompt = format.render({ messages: [...opening, ...exchange({ limit: null })], tools: [nullable] });
+    expect(prompt).toMatch(/limit.*Go on.*limit/s);
   });
 
   test("A12: a call that the template writes is read back exactly", () => {
@@ -176,6 +170,13 @@ test("a thought that the prompt opens is kept out of the answer", () => {
     thinking: "Hm.\n",
     text: "Yes.",
   });
+});
+
+test.each(["Qwen3.5-4B", "openbmb-MiniCPM5-1B"])("%s is shown its constants as Python prints them", (name) => {
+  const call = (force) => written(formatOf(name), { content: "true", count: 1, force });
+  expect(call(true)).toMatch(/>\s?true\s?<.*>\s?1\s?<.*>\s?True\s?</s);
+  expect(call(false)).toMatch(/>\s?False\s?</);
+  expect(call(null)).toMatch(/>\s?None\s?</);
 });
 
 test("a stop text ends the answer, also when it comes in pieces", () => {

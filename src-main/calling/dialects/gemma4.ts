@@ -27,5 +27,7 @@ export const gemma4: Dialect = {
     );
     return sequence(listRule(call, "", 1, max), optional("<|tool_response>"));
   },
+  // A parameter that takes several types has no `type`, and the library's filters refuse what is undefined.
+  patchTemplate: (template) => template.replaceAll("value['type'] | upper", "(value['type'] or '') | upper"),
   thinking: { open: "<|channel>thought", close: "<channel|>" },
 };

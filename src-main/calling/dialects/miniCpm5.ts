@@ -1,7 +1,7 @@
 import { character, choice, repeat, sequence, until, value } from "../grammar/rules.ts";
 import { listRule } from "../grammar/valueRule.ts";
 import { callRule, type Dialect, thinkTags } from "./dialect.ts";
-import { type ParameterTags, taggedParameters } from "./taggedParameters.ts";
+import { asPythonPrints, type ParameterTags, taggedParameters } from "./taggedParameters.ts";
 
 const close = "</param>";
 const dataEnd = `]]>${close}`;
@@ -29,7 +29,10 @@ export const miniCpm5: Dialect = {
     );
     return listRule(call, "\n", 1, max);
   },
-  // The library has no `min` filter, and the value is never used.
-  patchTemplate: (template) => template.replace(/\{%-? set min_count = .*?%\}/, ""),
+  patchTemplate: (template) =>
+    template
+      // The library has no `min` filter, and the value is never used.
+      .replace(/\{%-? set min_count = .*?%\}/, "")
+      .replaceAll("{{- param_value }}", `{{- ${asPythonPrints("param_value")} }}`),
   ...thinkTags,
 };

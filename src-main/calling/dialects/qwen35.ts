@@ -1,7 +1,7 @@
 import { sequence, until, value } from "../grammar/rules.ts";
 import { listRule } from "../grammar/valueRule.ts";
 import { callRule, type Dialect, thinkTags } from "./dialect.ts";
-import { type ParameterTags, taggedParameters } from "./taggedParameters.ts";
+import { asPythonPrints, type ParameterTags, taggedParameters } from "./taggedParameters.ts";
 
 const close = "\n</parameter>\n";
 const tags: ParameterTags = {
@@ -23,5 +23,7 @@ export const qwen35: Dialect = {
     );
     return listRule(call, "\n", 1, max);
   },
+  patchTemplate: (template) =>
+    template.replace("else args_value | string", `else ${asPythonPrints("args_value")} | string`),
   ...thinkTags,
 };

@@ -9,6 +9,12 @@ export type ParameterTags = {
   text: Rule;
 };
 
+/** A Jinja expression for the variable as Python prints it, which is what the model learnt. */
+export function asPythonPrints(variable: string): string {
+  // The library spells booleans as JavaScript does, and cannot print null.
+  return `("True" if ${variable} is true else "False" if ${variable} is false else "None" if ${variable} is none else ${variable})`;
+}
+
 /** Arguments written one tag each: strings bare, all else as JSON or as the templates print Python's constants. */
 export function taggedParameters(shape: Shape, tags: ParameterTags): Rule {
   function closed(part: Shape): Rule {
