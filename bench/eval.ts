@@ -17,6 +17,7 @@ const suites: Record<string, (options: EvalOptions, folder: string) => Promise<v
   bfcl: (options, folder) => evaluate(bfclCases(options, false), options, folder),
   "bfcl-hidden": (options, folder) => evaluate(bfclCases(options, true), options, folder),
   catalogue: async (options) => (await import("./suites/checkCatalogue.ts")).checkCatalogue(options),
+  dialects: async (options, folder) => (await import("./suites/checkDialects.ts")).checkDialects(options, folder),
   everyday: (options, folder) => evaluate(everydayCases(options), options, folder),
   jobs: async (options, folder) =>
     evaluate(await (await import("./suites/jobCases.ts")).jobCases(options), options, folder),
