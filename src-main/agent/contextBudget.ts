@@ -1,5 +1,5 @@
 import type { CallItem, Item, StepItem, UserItem } from "../protocol/items.ts";
-import { moreRows, moreText, type Shown, withShown } from "./lookUpText.ts";
+import { fileNames, moreRows, moreText, type Shown, withShown } from "./lookUpText.ts";
 import type { Message, ModelCall } from "./model.ts";
 import { wasRepeat } from "./repeats.ts";
 
@@ -141,6 +141,7 @@ function shownWith(request: UserItem | undefined, lookUps: CallItem[], resultTok
     return start === text ? text : `${start}\n${moreText}`;
   };
   const read = lookUps.filter(({ tool }) => tool === "read_file").map((call) => String(call.arguments.path));
+  const named = request?.text.slice(0, 4000).toLowerCase().match(fileNames) ?? [];
   return [
     ...attached.flatMap((one): Shown[] =>
       one.type === "resource" ? [{ tag: "file", path: one.uri, text: partOf(one.text) }] : [],
@@ -148,12 +149,12 @@ function shownWith(request: UserItem | undefined, lookUps: CallItem[], resultTok
     ...lookUps.flatMap(({ tool, arguments: input, result, status }): Shown | [] => {
       const path = String(input.path);
       // Beside files, a folder is most often where they go, and a small model mistakes its contents for them.
-      if (tool === "list_folder")
-        return {
-          tag: "folder",
-          path: `${path}/`,
-          text: read.some((file) => !file.startsWith(`${path}/`)) ? undefined : partOf(result),
-        };
+      if (tool === "list_folder") {
+        const isDestination =
+          read.some((file) => !file.startsWith(`${path}/`)) ||
+          (attached.length === 0 && named.some((name) => !result.toLowerCase().includes(name)));
+        return { tag: "folder", path: `${path}/`, text: isDestination ? undefined : partOf(result) };
+      }
       if (tool === "search_files") return { tag: "search", path, text: partOf(result) };
       if (tool === "query_table") return status === "ok" && result ? { tag: "note", text: partOf(result) } : [];
       // A model that sees all the rows adds them up itself, and wrongly.

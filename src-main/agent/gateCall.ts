@@ -2,10 +2,10 @@ import { decide } from "../policy/decide.ts";
 import type { WaitingApprovals } from "../policy/waitingApprovals.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Arguments, CallItem } from "../protocol/items.ts";
-import { interruptedCall, type ResultWithChanges } from "./gateRecord.ts";
+import { interruptedCall } from "./gateRecord.ts";
 import { redactCall } from "./gateRedaction.ts";
 import type { JsonSchema } from "./model.ts";
-import { NeedsApproval, OutsideGrantsError, type Plan, type Tool } from "./tool.ts";
+import { NeedsApproval, OutsideGrantsError, type Plan, type Tool, type ToolResult } from "./tool.ts";
 import type { ProposedCall } from "./turn.ts";
 
 export type GateContext = {
@@ -122,7 +122,7 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
     save({ ...describe(plan), status: "running", started: true });
     const start = performance.now();
     const elapsed = (): number => Math.round(performance.now() - start);
-    let outcome: ResultWithChanges;
+    let outcome: ToolResult;
     try {
       await plan.saveForUndo?.(turn);
       const running = plan.run({ signal, onProgress });

@@ -1,8 +1,4 @@
 import type { CallItem, Item, RecordItem } from "../protocol/items.ts";
-import type { ToolResult } from "./tool.ts";
-
-/** A result whose `changes`, if it has any, go into the turn's record in place of its text. */
-export type ResultWithChanges = ToolResult & Pick<CallItem, "changes">;
 
 /** The result of a call that Stop or a crash cut short. */
 export function interruptedCall(call: CallItem): CallItem {

@@ -3,6 +3,7 @@ export type Shown = { tag: "file" | "folder" | "search" | "note"; path?: string;
 
 /** Given to query_table in place of SQL, this asks for a table's totals. */
 export const totalsQuery = "SUMMARIZE";
+export const fileNames = /[\p{L}\p{N}_-]{1,255}\.[a-z][a-z0-9]{1,4}\b/giu;
 export const moreText = "[There is more.]";
 export const moreRows = "[There is more: use query_table.]";
 

@@ -20,6 +20,9 @@ export type Message =
   | { role: "assistant"; text: string; thinking?: string; calls: ModelCall[] }
   | { role: "tool"; callId: string; name: string; text: string; failed?: boolean };
 
+/** A text that arguments are likely to be copied from. A token that goes on copying it counts `weight` times as likely. */
+export type Source = { text: string; weight: number; wholeLines?: boolean };
+
 /** Guidance for a model whose probabilities can be seen. Others ignore it. */
 export type Hints = {
   /** A likely reply. It changes nothing but the time that the reply takes. */
@@ -32,10 +35,13 @@ export type Hints = {
   callWeight?: number;
   /** By name, what to multiply the probability of choosing a tool by. A model that is sure still has its way. */
   toolWeights?: Record<string, number>;
+  /** The same, for the first call of the reply alone. */
+  firstToolWeights?: Record<string, number>;
   /** A text that holds the numbers that an answer is likely to give. */
   figures?: string;
-  /** Texts that arguments are likely to be copied from, the likeliest first. */
-  sources?: string[];
+  sources?: Source[];
+  /** Parameters with sources of their own. */
+  parameters?: { tool: string; name: string; sources: Source[] }[];
 };
 
 export type ModelRequest = {
@@ -58,7 +64,12 @@ export type ModelRequest = {
   /** How many messages at the start are the same in every conversation, and so worth keeping evaluated. */
   fixedMessages?: number;
   hints?: Hints;
+  /** The `start` of a fork of an earlier reply to this same request: the reply begins with it. */
+  start?: string;
 };
+
+/** Another way that a reply's calls might have gone. `odds` are those of its last token against the chosen one. */
+export type Fork = { start: string; odds: number; callsBefore: number; inValue: boolean };
 
 export type Delta = { field: "text" | "thinking"; text: string };
 
@@ -72,6 +83,8 @@ export type ModelReply = {
   prompt: string;
   raw: string;
   usage: Usage;
+  /** Where the model hesitated in its calls. Only a model that takes `hints` gives them. */
+  forks?: Fork[];
 };
 
 /** Two tries at one request as one reply: the second's calls, and all that both wrote and cost. */

@@ -6,6 +6,8 @@ export type ToolResult = {
   text: string;
   display?: Display[];
   failed?: boolean;
+  /** For a call that makes several changes: a sentence for each, which go into the record in place of `text`. */
+  changes?: string[];
 };
 
 export type RunContext = { signal: AbortSignal; onProgress(message: string): void };
@@ -22,6 +24,10 @@ export type Plan = {
   reachesNetwork?: boolean;
   /** Whether the result holds content of the user's files. */
   readsUserFiles?: boolean;
+  /** The call is known to fail, and running it only tells why. */
+  futile?: boolean;
+  /** A write after which its subject is no longer where it was. */
+  vacates?: "moves" | "deletes";
   preview: Preview;
   /** Differs whenever anything that the preview rests on has changed. */
   fingerprint: string;
@@ -35,9 +41,13 @@ export type Tool = ToolSpec & {
   server: string | null;
   /** Member of the fixed set that is in view whenever the conversation has a folder. */
   fileTool?: boolean;
+  /** The parameter that quotes lines of a file. */
+  quotes?: string;
   /** Takes arguments that fit `parameters`. A thrown error's message goes to the model, so it says what to do instead. */
   plan(input: Arguments): Promise<Plan>;
 };
+
+export class MissingPathError extends Error {}
 
 /** A path lies outside every grant. The window offers to grant `folder`. */
 export class OutsideGrantsError extends Error {

@@ -1,6 +1,8 @@
+import type { Embed } from "../agent/model.ts";
 import type { Tool } from "../agent/tool.ts";
 import type { Item } from "../protocol/items.ts";
 import type { Ranker } from "./createRanker.ts";
+import { type Ranked, rankTools } from "./rankTools.ts";
 import { leadingTools, maxInView } from "./selectTools.ts";
 
 export type Need = {
@@ -29,11 +31,7 @@ export async function chooseView(
   const request = requests.at(-1);
   const ranked = await rank(request?.text ?? "", tools);
   const rankedOthers = ranked.filter(({ tool }) => !tool.fileTool);
-  const foundFiles = items.some((item) => item.kind === "call" && item.step === null && item.turn === request?.turn);
-  const bestFileScore = ranked.find(({ tool }) => tool.fileTool)?.score ?? Number.NEGATIVE_INFINITY;
-  const servesBetter = rankedOthers.some(
-    ({ tool, score }) => tool.server && score > bestFileScore + (foundFiles ? 0.1 : 0),
-  );
+  const servesBetter = aheadOfFileTools(ranked, items).length > 0;
   const wanted = request?.text && servesBetter ? leadingTools(rankedOthers) : others.filter((tool) => !tool.server);
 
   const offered = items.findLast((item) => item.kind === "step" && item.offered.length > 0);
@@ -48,4 +46,19 @@ export async function chooseView(
     [...new Set([...needed, ...(stillServes ? last : [...used.slice(-2), ...wanted])])].slice(0, maxInView - 1),
   );
   return [...fixed, ...[...others, ...extra].filter((tool) => chosen.has(tool)), findTools];
+}
+
+/** Beside the file tools and their examples, a small model overlooks a server's tools. These are the ones to point it to. */
+export async function favouredTools(view: Tool[], items: readonly Item[], embed?: Embed): Promise<Tool[]> {
+  if (!view.some((tool) => tool.fileTool) || !view.some((tool) => tool.server)) return [];
+  const request = items.findLast((item) => item.kind === "user")?.text ?? "";
+  return aheadOfFileTools(await rankTools(request, view, embed), items);
+}
+
+/** The servers' tools that fit better than any file tool; clearly better, if files were found for the request. */
+function aheadOfFileTools(ranked: Ranked<Tool>[], items: readonly Item[]): Tool[] {
+  const turn = items.findLast((item) => item.kind === "user")?.turn;
+  const foundFiles = items.some((item) => item.kind === "call" && item.step === null && item.turn === turn);
+  const toBeat = (ranked.find(({ tool }) => tool.fileTool)?.score ?? Number.NEGATIVE_INFINITY) + (foundFiles ? 0.1 : 0);
+  return ranked.filter(({ tool, score }) => tool.server && score > toBeat).map(({ tool }) => tool);
 }

@@ -1,43 +1,33 @@
 import { doneWord } from "../agent/contextBudget.ts";
 import type { Ask } from "../agent/loop.ts";
-import { type Delta, joinReplies, type ModelReply, type ModelRequest, PromptTooLongError } from "../agent/model.ts";
+import { type Delta, PromptTooLongError } from "../agent/model.ts";
 import type { Turn } from "../agent/turn.ts";
-import type { Item } from "../protocol/items.ts";
-import { carefully } from "./carefully.ts";
 import type { Composer } from "./createComposer.ts";
+import { createReplier } from "./createReplier.ts";
+import { evidenceOf } from "./evidenceOf.ts";
 import { hintsFor } from "./hintsFor.ts";
-import { uses } from "./techniques.ts";
-import { unmadeFile, withReminder } from "./unmadeFile.ts";
 import { withoutPremature } from "./withoutPremature.ts";
 
 const fileReaders = ["list_folder", "read_file", "search_files", "query_table"];
 
 export function createAsker(turn: Turn, composer: Composer): Ask {
-  const fileTools = turn.tools.filter((tool) => tool.fileTool).map(({ name }) => name);
-  const informs = (tool: string): boolean => !fileTools.includes(tool) || fileReaders.includes(tool);
-  const generate = carefully(turn.model, fileTools);
+  const informs = (name: string): boolean =>
+    fileReaders.includes(name) || !turn.tools.some((tool) => tool.fileTool && tool.name === name);
+  const replyTo = createReplier(turn);
   /** The tool of a call that had to wait for the last step's results. */
   let waiting: string | undefined;
 
-  async function remind(reply: ModelReply, request: ModelRequest, items: Item[]): Promise<ModelReply> {
-    const answered = reply.calls.length === 0 && reply.finish === "complete" && request.toolChoice === "auto";
-    // Only a GGUF, which alone gives asides, goes on from where it stopped at little cost.
-    const file = answered && turn.model.aside && fileTools.length > 0 && uses("steering") && unmadeFile(items);
-    if (!file) return reply;
-    const second = await generate(withReminder(request, reply.text, file), () => {}, turn.signal);
-    const calls = second.calls.filter(({ name }) => name === "write_file").slice(0, 1);
-    return joinReplies(reply, { ...second, text: "", thinking: "", calls });
-  }
-
   return async (toolChoice, onDelta) => {
     const items = turn.transcript.items().filter((item) => item.turn === turn.id);
+    const evidence = evidenceOf(items);
     const lastSucceeded = items.findLast((item) => item.kind === "call")?.status === "ok";
     for (let squeeze = 1; ; squeeze *= 0.7) {
-      const { request, showsAll, offered, leftOut, contextSize } = await composer.compose(toolChoice, squeeze);
+      const composed = await composer.compose(toolChoice, squeeze);
+      const { request, offered, leftOut, contextSize } = composed;
       const inView = request.tools.map(({ name }) => name);
       if (waiting && toolChoice === "auto" && lastSucceeded && inView.includes(waiting))
         request.toolChoice = { name: waiting };
-      const hints = hintsFor(items, showsAll);
+      const hints = hintsFor(evidence, turn.tools, composed);
       // A local model's "Done." is not shown: the turn's record says more.
       let held = hints.expected && turn.model.prepare ? "" : undefined;
       const relay = (delta: Delta): void => {
@@ -49,11 +39,7 @@ export function createAsker(turn: Turn, composer: Composer): Ask {
         }
       };
       try {
-        const reply = await remind(
-          await generate({ ...request, thinking: turn.thinking, hints }, relay, turn.signal),
-          request,
-          items,
-        );
+        const reply = await replyTo({ ...request, thinking: turn.thinking, hints }, evidence, relay);
         const ready = withoutPremature(reply.calls, informs);
         waiting = reply.calls[ready.length]?.name;
         const calls = ready.map((call) => composer.toProposed(call, inView));

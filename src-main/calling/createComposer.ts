@@ -5,7 +5,7 @@ import type { Tool } from "../agent/tool.ts";
 import type { ProposedCall, Setting } from "../agent/turn.ts";
 import type { ToolChoice } from "../protocol/conversations.ts";
 import type { Item } from "../protocol/items.ts";
-import { chooseView } from "./chooseView.ts";
+import { chooseView, favouredTools } from "./chooseView.ts";
 import { createRanker, type Ranker } from "./createRanker.ts";
 import { exampleMessages, filePrompt } from "./examples.ts";
 import { findToolsTool, readResultTool } from "./helperTools.ts";
@@ -13,7 +13,7 @@ import { present } from "./present.ts";
 import { uses } from "./techniques.ts";
 import { nameTools } from "./toolNames.ts";
 
-type Composed = {
+export type Composed = {
   request: ModelRequest;
   offered: string[];
   leftOut?: string;
@@ -21,6 +21,8 @@ type Composed = {
 
   /** Whether files are shown with the request, all of them whole, and no other tool competes with them. */
   showsAll: boolean;
+  /** As the model knows them, the servers' tools that fit the request better than any file tool. */
+  favoured: string[];
 };
 
 export type Composer = {
@@ -104,6 +106,7 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
           contextSize,
           cutResults,
           showsAll,
+          favoured: (await favouredTools(view, items(), embed)).map((tool) => presented(tool).spec.name),
         };
       };
       const required = [...(pin ? [pin] : []), ...asked];

@@ -1,3 +1,4 @@
+import { estimateTokens } from "../agent/contextBudget.ts";
 import {
   type Embed,
   joinReplies,
@@ -11,7 +12,7 @@ import {
 } from "../agent/model.ts";
 import { carefully } from "./carefully.ts";
 import { createRanker, type Ranker } from "./createRanker.ts";
-import { type Presented, present } from "./present.ts";
+import { inBrief, type Presented, present } from "./present.ts";
 import { maxInView, selectTools } from "./selectTools.ts";
 import { uses } from "./techniques.ts";
 import { nameTools } from "./toolNames.ts";
@@ -20,6 +21,7 @@ import { checkArguments, findProblem } from "./validate.ts";
 type Entry = Presented & { own: ToolSpec };
 
 const maxRetries = 3;
+const tokensInFull = 400;
 /** A model that hesitates over whether any of the tools fits is most often right to. */
 const callConfidence = 0.7;
 
@@ -34,7 +36,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
     const called = messages.flatMap((message) => (message.role === "assistant" ? message.calls : [])).slice(-2);
     const used = tools.filter((tool) => called.some(({ name }) => name === tool.name));
     const chosen = await selectTools(messages.findLast(({ role }) => role === "user")?.text ?? "", tools, ranker);
-    return tools.filter((tool) => chosen.includes(tool) || used.includes(tool));
+    return [...new Set([...chosen, ...used])];
   }
 
   return {
@@ -45,7 +47,8 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
       const shownName = (name: string): string => byOwnName(name)?.spec.name ?? name;
       const ranker = createRanker(model, embed);
       const chosen = await choose(request, ranker);
-      const tools = entries.filter(({ own }) => chosen.includes(own)).map(({ spec }) => spec);
+      const specs = chosen.flatMap((tool) => entries.find(({ own }) => own === tool)?.spec ?? []);
+      const tools = request.tools.length > maxInView ? withinBudget(specs) : specs;
       const toolChoice =
         typeof request.toolChoice === "string" ? request.toolChoice : { name: shownName(request.toolChoice.name) };
       const messages = request.messages.map((message): Message => {
@@ -109,6 +112,15 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
       }
     },
   };
+}
+
+/** A selection differs with each request, and so is read afresh: only the best fits come with all their descriptions. */
+function withinBudget(bestFirst: ToolSpec[]): ToolSpec[] {
+  let tokens = 0;
+  return bestFirst.map((spec, index) => {
+    tokens += estimateTokens(JSON.stringify(spec));
+    return index === 0 || tokens <= tokensInFull ? spec : inBrief(spec);
+  });
 }
 
 function problemOfAnswer(schema: NonNullable<ModelRequest["responseSchema"]>, text: string): string | undefined {

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
+import { fileNames } from "../agent/lookUpText.ts";
 import type { FileEntry, Setting } from "../agent/turn.ts";
-import { fileNames, webAddresses, wordsOf } from "./words.ts";
+import { quotations, webAddresses, wordsOf } from "./words.ts";
 
 type Candidate = { entry: FileEntry; name: string[]; isNamed: boolean; strength: Map<string, number> };
 
@@ -13,7 +14,7 @@ const maxRequestWords = 60;
 const weight = { name: 1, extension: 0.6, folder: 0.5, content: 0.5, misspelt: 0.85 };
 /** Said of any file, so they only tell apart files that fit otherwise. */
 const vague = new Set(wordsOf("note list document doc text new old copy name line last number"));
-const generic = new Set(["file", "folder", "文件", "文件夹"]);
+const generic = new Set(["file", "folder", "called", "named", "文件", "文件夹"]);
 
 /**
  * The files and folders that a request names or describes, best first. Rare words count most. Each find explains some
@@ -28,11 +29,11 @@ export async function findFiles(
   const named = new Set(entries.filter((entry) => isNamedIn(text, entry)));
   // The name of a file that is not there describes no other file.
   const unnamed = [...named].reduce((rest, { path }) => rest.replaceAll(nameOf(path).toLowerCase(), " "), text);
-  const described = unnamed.replace(fileNames, " ");
-  const namesOtherFile = described !== unnamed;
-  const words = [...new Set(wordsOf(described.replace(/\d+ files\b/g, " ")))]
-    .filter((word) => !generic.has(word))
-    .slice(0, maxRequestWords);
+  const namesOtherFile = unnamed.search(fileNames) >= 0;
+  // Nor does the text that is dictated for it.
+  const described = namesOtherFile ? unnamed.replace(fileNames, " ").replace(quotations, " ") : unnamed;
+  const spoken = wordsOf(described.replace(/\d+ files\b/g, " ")).slice(0, 2 * maxRequestWords);
+  const words = [...new Set(spoken)].filter((word) => !generic.has(word)).slice(0, maxRequestWords);
   const peeked = words.length > 0 ? entries.filter(({ isFolder }) => !isFolder).slice(0, maxPeeked) : [];
   const contents = new Map(
     await Promise.all(peeked.map(async (entry) => [entry, await peekFile(entry.path)] as const)),
@@ -58,7 +59,12 @@ export async function findFiles(
   const found: Candidate[] = [];
   const take = (chosen: Candidate[]): void => {
     found.push(...chosen);
-    for (const word of chosen.flatMap(({ strength }) => [...strength.keys()])) left.delete(word);
+    const explained = chosen.flatMap(({ strength }) => [...strength.keys()]);
+    // A name's word that is said twice may be said of two files.
+    const isSaidAgain = (word: string): boolean =>
+      spoken.filter((other) => other === word).length > found.filter(({ name }) => name.includes(word)).length &&
+      chosen.some(({ name }) => name.includes(word));
+    for (const word of explained) if (!isSaidAgain(word)) left.delete(word);
   };
 
   const folders = candidates
@@ -75,8 +81,10 @@ export async function findFiles(
   const isEvidence = (candidate: Candidate, needed: number): boolean => {
     const matches = [...candidate.strength].filter(([word]) => left.has(word));
     const telling = matches.filter(([word]) => !weak.has(word));
-    const byName = (coverage(candidate) === 1 ? matches : telling).some(([, value]) => value > weight.content);
-    return byName || (telling.length > 0 && matches.length >= needed);
+    // Beside the name of another file, a folder is where that one goes.
+    const counted = namesOtherFile && folders.length > 0 ? telling : matches;
+    const naming = coverage(candidate) === 1 ? counted : telling.filter(([word]) => !/^\d\d?$/.test(word));
+    return naming.some(([, value]) => value > weight.content) || (telling.length > 0 && counted.length >= needed);
   };
   while (found.length < maxFiles) {
     const needed =
@@ -90,19 +98,27 @@ export async function findFiles(
     );
     // Very many equally good files are a kind of file, which a listing shows better.
     if (!best[0] || best.length > maxFiles + 2 || score(best[0]) < (needed === 1 ? 0.35 : 0.55)) break;
-    // "budget old" fits a request that says "not the old one", so "budget" is shown beside it.
+    // "budget 2025" fits "the budget, not the 2025 one", so "budget" is shown beside it.
     const isPlainer = (one: Candidate): boolean =>
       !best.includes(one) &&
       !found.includes(one) &&
       coverage(one) === 1 &&
       best.some(
-        ({ name }) => name.length > one.name.length && name.every((word) => one.name.includes(word) || vague.has(word)),
+        ({ name }) =>
+          name.length > one.name.length &&
+          one.name.every((word) => name.includes(word)) &&
+          (name.every((word) => vague.has(word) || one.name.includes(word)) || !isSaidInOnePiece(name, spoken)),
       );
     take([...best, ...files.filter(isPlainer)]);
   }
+  const extensions: string[] = text.match(/(?<![\p{L}\p{N}])\.[a-z0-9]+/gu) ?? [];
+  const ofKind = files.filter(({ entry }) => extensions.some((end) => entry.path.toLowerCase().endsWith(end)));
+  if (found.length === 0 && ofKind.length <= maxFiles + 2) take(ofKind);
   // The request is about a new or a missing file, which other files in its folder would be mistaken for.
-  if (namesOtherFile && found.length === 0) return [];
-  const unexplained = folders.filter(({ entry }) => !found.some((one) => one.entry.path.startsWith(`${entry.path}/`)));
+  if (namesOtherFile && found.length === 0) return folders.map(({ entry }) => entry);
+  const unexplained = folders.filter(
+    ({ entry }) => ![...found, ...folders].some((one) => one.entry.path.startsWith(`${entry.path}/`)),
+  );
   const [folder, another] = unexplained;
   const inside =
     folder && !another && found.length === 0
@@ -112,7 +128,8 @@ export async function findFiles(
   // A request that names only a folder is often about something in it, and a few short files cost little.
   const isBrief = inside.length <= maxFiles && inside.reduce((sum, { bytes }) => sum + bytes, 0) <= briefFolderBytes;
   if (folder && inside.length > 0 && isBrief) return [folder.entry, ...inside.filter(({ isFolder }) => !isFolder)];
-  return [...unexplained, ...found.slice(0, maxFiles + 2)].map(({ entry }) => entry);
+  // A small model acts on what it is shown first.
+  return [...found.slice(0, maxFiles + 2), ...unexplained].map(({ entry }) => entry);
 }
 
 /** The best and those nearly as good. */
@@ -121,6 +138,11 @@ function leading(candidates: Candidate[], score: (candidate: Candidate) => numbe
     .map((candidate) => ({ candidate, value: score(candidate) }))
     .sort((a, b) => b.value - a.value);
   return scored.filter(({ value }) => value >= 0.85 * (scored[0]?.value ?? 0)).map(({ candidate }) => candidate);
+}
+
+/** Whether the words of a name stand next to each other in the request, in any order. */
+function isSaidInOnePiece(name: string[], spoken: string[]): boolean {
+  return spoken.some((_, at) => name.every((word) => spoken.slice(at, at + name.length).includes(word)));
 }
 
 function nameOf(path: string): string {

@@ -14,6 +14,7 @@ export type Presented = {
 /** In tokens. */
 const maxToolDescription = 120;
 const maxParameterDescription = 72;
+const maxBriefDescription = 30;
 
 export function present(name: string, tool: ToolSpec): Presented {
   const own = shapeOf(tool.parameters);
@@ -29,6 +30,21 @@ export function present(name: string, tool: ToolSpec): Presented {
     },
     toShown: (input) => (wrapper !== undefined && isRecord(input[wrapper]) ? input[wrapper] : input),
   };
+}
+
+/** A shown tool with only the start of its description, and none for its parameters. It takes the same arguments. */
+export function inBrief({ name, description, parameters }: ToolSpec): ToolSpec {
+  return { name, description: firstSentences(description, maxBriefDescription), parameters: undescribed(parameters) };
+}
+
+export function undescribed({ description: _, ...shape }: Shape): Shape {
+  const properties = Object.entries(shape.properties ?? {}).map(([key, part]) => [key, undescribed(part)]);
+  return defined({
+    ...shape,
+    anyOf: shape.anyOf?.map(undescribed),
+    items: shape.items && undescribed(shape.items),
+    properties: shape.properties && Object.fromEntries(properties),
+  });
 }
 
 /** Many servers wrap all parameters in one object; the model is shown what is inside it. */

@@ -80,6 +80,11 @@ export class ReplyReader {
     return phase !== "thinking" && !this.rules.mustCall && !this.rules.structured;
   }
 
+  /** Whether the reply stands inside an argument, which lies in a call's arguments, which lie in a call. */
+  get isInValue(): boolean {
+    return (this.state.match?.openValues().length ?? 0) > 2;
+  }
+
   get mustEnd(): boolean {
     return this.state.phase === "stopped" || (this.state.match?.mustEnd ?? false);
   }

@@ -1,14 +1,10 @@
-import { estimateTokens } from "../agent/contextBudget.ts";
 import type { ToolSpec } from "../agent/model.ts";
 import type { Ranker } from "./createRanker.ts";
-import { present } from "./present.ts";
 import { likeness, type Ranked } from "./rankTools.ts";
 
 /** Up to this many tools are all shown, since one set that recurs is evaluated only once. */
 export const maxInView = 8;
 const usualInView = 5;
-/** A client's tools are read afresh for each new set, so more than the usual number are shown only if they are short. */
-const tokensForMore = 1200;
 /** What a tool loses for being like one already chosen, so that a family of look-alikes does not take every place. */
 const sameness = { cost: 0.2, free: 0.3 };
 
@@ -28,17 +24,11 @@ export function leadingTools<Tool>(ranked: Ranked<Tool>[]): Tool[] {
     .map(({ tool }) => tool);
 }
 
-/** The tools to show for a request. They keep their order, so that the same set makes the same prompt. */
+/** The tools to show for a request, the best fit first if a choice had to be made. */
 export async function selectTools<Tool extends ToolSpec>(
   request: string,
   tools: Tool[],
   { rank }: Ranker,
 ): Promise<Tool[]> {
-  if (tools.length <= maxInView) return tools;
-  let tokens = 0;
-  const chosen = leadingTools(await rank(request, tools)).filter((tool, index) => {
-    tokens += estimateTokens(JSON.stringify(present(tool.name, tool).spec));
-    return index < usualInView || tokens <= tokensForMore;
-  });
-  return tools.filter((tool) => chosen.includes(tool));
+  return tools.length <= maxInView ? tools : leadingTools(await rank(request, tools));
 }

@@ -1,9 +1,19 @@
-import type { Hints } from "../agent/model.ts";
+import type { Hints, Source } from "../agent/model.ts";
 import type { ReplyReader } from "./replyReader.ts";
 
-/** How much likelier a token counts when it goes on copying, by the source's rank. It decides only where the model hesitates. */
-const copyPreference = [8, 3];
 const inventedWeight = 0.01;
+/** A model that quotes only a setting's name goes on to replace the name with the value. */
+const halfLineWeight = 0.01;
+
+/** What may stand before and after a copied passage. */
+type Edges = { before: RegExp; after: RegExp };
+const wordEdges: Edges = { before: /(?<![\p{sc=Latin}\p{N}])$/u, after: /^(?![\p{sc=Latin}\p{N}])/u };
+/** A line's bullet and its closing comma need not be quoted, nor the rest of a line of this length. */
+const longLine = 80;
+const lineEdges: Edges = {
+  before: new RegExp(`(^|\n)[^\\p{L}\\p{N}]*$|.{${longLine}}$`, "u"),
+  after: new RegExp(`^[^\\p{L}\\p{N}]*(\n|$)|^.{${longLine}}`, "u"),
+};
 
 /** What to multiply the probability of a token by, which would take the reply from `before` to `after`. */
 export function steer(hints: Hints, before: ReplyReader, after: ReplyReader, probability: number): number {
@@ -16,15 +26,26 @@ export function steer(hints: Hints, before: ReplyReader, after: ReplyReader, pro
   }
   if (phase === "text")
     return hints.figures !== undefined && inventsNumber(hints.figures, text + held) ? inventedWeight : 1;
-  const was = before.state.match?.openValue();
-  for (const [name, weight] of match ? Object.entries(hints.toolWeights ?? {}) : [])
+  const [was, ...around] = before.state.match?.openValues() ?? [];
+  const isFirstCall = before.calls().complete.length === 0;
+  const toolWeights = { ...hints.toolWeights, ...(isFirstCall && hints.firstToolWeights) };
+  for (const [name, weight] of match ? Object.entries(toolWeights) : [])
     if (timesNamed(after, name) > timesNamed(before, name)) return weight;
-  if (!hints.sources || !match || !was) return 1;
-  const now = match.openValue();
+  if (!match || !was) return 1;
+  const [now] = match.openValues();
   const goesOn = now?.start === was.start;
-  return (
-    copyPreference[hints.sources.findIndex((source) => copies(source, goesOn ? now.text : was.text, !goesOn))] ?? 1
-  );
+  const lead = match.text.slice(around.at(-1)?.start ?? was.start, was.start);
+  const { sources = [] } = hints.parameters?.find(({ tool, name }) => isParameter(lead, tool, name)) ?? hints;
+  const written = goesOn ? now.text : was.text;
+  const weights = sources.filter((source) => copies(source, written, !goesOn)).map(({ weight }) => weight);
+  if (weights.length > 0 || goesOn) return Math.max(1, ...weights);
+  return sources.some((source) => source.wholeLines && copies(source, written, false)) ? halfLineWeight : 1;
+}
+
+/** `lead` is a call up to a value. In every dialect it begins with the tool's name and ends with the parameter's. */
+function isParameter(lead: string, tool: string, name: string): boolean {
+  const words: string[] = lead.match(/\w+/g) ?? [];
+  return words.at(-1) === name && words.slice(0, 4).includes(tool);
 }
 
 /** Whether the answer ends in digits that begin none of the numbers in `figures`. */
@@ -41,13 +62,15 @@ function timesNamed(reader: ReplyReader, name: string): number {
   return `${reader.state.match?.text}${reader.forced()}`.split(name).length;
 }
 
-/** Whether a value is a passage of `source` that starts with a word and, if it is whole, ends with one. */
-function copies(source: string, written: string, isWhole: boolean): boolean {
+/** Whether a value is a passage of `source` that starts at an edge and, if it is whole, ends at one. */
+function copies({ text: source, wholeLines }: Source, written: string, isWhole: boolean): boolean {
+  const edges = wholeLines ? lineEdges : wordEdges;
   const text = written.replace(/^"/, "").replace(/\\$/, "").replaceAll("\\n", "\n").replaceAll('\\"', '"');
   if (text === "" || text.length > 400) return false;
-  const inWord = (at: number): boolean => /[\p{sc=Latin}\p{N}]/u.test(source[at] ?? "");
   for (let at = source.indexOf(text); at >= 0; at = source.indexOf(text, at + 1)) {
-    if (!inWord(at - 1) && !(isWhole && inWord(at + text.length))) return true;
+    const end = at + text.length;
+    const starts = edges.before.test(source.slice(Math.max(0, at - longLine), at));
+    if (starts && (!isWhole || edges.after.test(source.slice(end, end + longLine)))) return true;
   }
   return false;
 }

@@ -1,4 +1,13 @@
-export const techniques = ["look-ups", "examples", "steering", "made-up-values", "restating", "guessing"] as const;
+export const techniques = [
+  "look-ups",
+  "examples",
+  "steering",
+  "reconsidering",
+  "reminders",
+  "made-up-values",
+  "restating",
+  "guessing",
+] as const;
 
 /** `npm run eval -- --without` switches techniques off through the environment, to measure what each adds. */
 export function uses(technique: (typeof techniques)[number]): boolean {

@@ -1,17 +1,12 @@
 import { doneWord } from "../agent/contextBudget.ts";
 import type { Message, ModelRequest } from "../agent/model.ts";
-import type { Item } from "../protocol/items.ts";
-import { fileNames, webAddresses } from "./words.ts";
+import type { Evidence } from "./evidenceOf.ts";
 
 /** A file that the request names and that no call has touched, in a turn in which the model has only read. */
-export function unmadeFile(items: Item[]): string | undefined {
-  const request = items.find((item) => item.kind === "user")?.text ?? "";
-  const calls = items.filter((item) => item.kind === "call");
+export function unmadeFile({ calls, mentions }: Evidence): string | undefined {
   const onlyRead = calls.every(({ status, effect }) => status === "ok" && effect !== "write");
   if (!onlyRead || calls.every(({ step }) => step === null)) return undefined;
-  const seen = JSON.stringify(calls.map((call) => [call.arguments, call.result.slice(0, 8000)])).toLowerCase();
-  const names = request.slice(0, 4000).replace(webAddresses, "").match(fileNames) ?? [];
-  return names.find((name) => !seen.includes(name.toLowerCase()));
+  return mentions.find(({ kind }) => kind === "newFile")?.text;
 }
 
 /** A small model often says in its answer what it was asked to save. This gives it the chance to save it after all. */
@@ -24,6 +19,12 @@ export function withReminder(request: ModelRequest, answer: string, file: string
   return {
     ...request,
     messages: [...request.messages, ...exchange],
-    hints: { callWeight: 8, sources: [reminder, answer] },
+    hints: {
+      callWeight: 8,
+      sources: [
+        { text: reminder, weight: 8 },
+        { text: answer, weight: 3 },
+      ],
+    },
   };
 }

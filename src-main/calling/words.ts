@@ -1,13 +1,13 @@
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
-export const fileNames = /[\p{L}\p{N}_-]{1,255}\.[a-z][a-z0-9]{1,4}\b/giu;
 export const webAddresses = /https?:\/\/[!-~]+/g;
+export const quotations = /"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<!\w)'[^'\n]{1,400}'(?!\w)/g;
 export const tableName = /\.(csv|tsv|xlsx|sqlite3?|db)\b/i;
 
 /** Words that tell nothing about which file or tool is meant. */
 const functionWords = new Set(
   `a about all am an and any are as at be by can could did do does for from had has have he her him his how i if in into
-   is it its just me my of on one or our please pls she so that the their them then there these they this those to u up
+   is it its just me my of off on one or our out please pls she so that the their them then there these they this those to u up
    us was we were what whats when where which who why will with would you your
    的 了 吗 呢 把 是 在 我 你 和 请 帮 一下 什么 里`.split(/\s+/),
 );

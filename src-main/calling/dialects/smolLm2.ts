@@ -1,6 +1,8 @@
 import type { Message, ToolSpec } from "../../agent/model.ts";
 import { sequence } from "../grammar/rules.ts";
 import { listRule, spacedJson } from "../grammar/valueRule.ts";
+import { undescribed } from "../present.ts";
+import type { Shape } from "../shape.ts";
 import type { Dialect } from "./dialect.ts";
 import { inlineTools } from "./inlineTools.ts";
 import { jsonCall } from "./jsonCall.ts";
@@ -10,10 +12,9 @@ const task = `You are an expert in composing functions. You are given a question
 Based on the question, you will need to make one or more function/tool calls to achieve the purpose. 
 If none of the functions can be used, point it out and refuse to answer. 
 If the given question lacks the parameters required by the function, also point it out.`;
-const format = `The output MUST strictly adhere to the following format, and NO other text MUST be included.
-The example format is as follows. Please make sure the parameter type is correct. If no function call is needed, please make the tool calls an empty list '[]'.
+// Only a part of the card's text: it follows the tools, so it is read again with each new set, and the grammar keeps the form.
+const format = `If no function call is needed, please make the tool calls an empty list '[]'.
 <tool_call>[
-{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},
 ... (more tool calls as required)
 ]</tool_call>`;
 
@@ -42,27 +43,34 @@ function withResultsExplained(messages: Message[], answersNext: boolean): Messag
   });
 }
 
-/** After a longer result the model has lost sight of what was asked. */
-function withRequestRepeated(messages: Message[]): Message[] {
+/** After a longer result, or one of a kind that it has no example of, the model has lost sight of what was asked. */
+function withRequestRepeated(messages: Message[], demonstrated: string[]): Message[] {
   let request = "";
   return messages.map((message, index) => {
     if (message.role === "user") request = (message.text.split("\nRequest: ").at(-1) ?? "").slice(-500).toWellFormed();
     const isLast = message.role === "tool" && messages[index + 1]?.role !== "tool";
-    return isLast && message.text.length > 100
+    return isLast && message.text.length > (demonstrated.includes(message.name) ? 100 : 2)
       ? { ...message, text: `${message.text}\n\nRequest: ${request}` }
       : message;
   });
+}
+
+/** The model reads this as well as JSON Schema, in fewer tokens. */
+function flattened({ name, description, parameters }: ToolSpec): unknown {
+  const { properties = {}, required = [] } = parameters as Shape;
+  const entries = Object.entries(properties).map(([key, { description, type = "any", ...rest }]) => [
+    key,
+    { description, type: required.includes(key) ? type : `${type}, optional`, ...rest },
+  ]);
+  return { name, description, parameters: Object.fromEntries(entries) };
 }
 
 function toolPrompt(tools: ToolSpec[], demonstrated: string[]): string {
   if (tools.length === 0) return "";
   const list = (specs: unknown[]): string =>
     `You have access to the following tools:\n<tools>${spacedJson(specs)}</tools>`;
-  if (demonstrated.length === 0)
-    return [task, list(tools.map((tool) => ({ type: "function", function: tool }))), format].join("\n\n");
+  if (demonstrated.length === 0) return [task, list(tools.map(flattened)), format].join("\n\n");
   // Examples teach the format better than these instructions, which also forbid the plain answers among them.
-  const undescribed = (parameters: unknown): unknown =>
-    JSON.parse(JSON.stringify(parameters, (key, part) => (key === "description" ? undefined : part)));
   return list(
     tools.map((tool) =>
       demonstrated.includes(tool.name) ? { ...tool, parameters: undescribed(tool.parameters) } : tool,
@@ -77,7 +85,9 @@ export const smolLm2: Dialect = {
   calls: (tools, { min, max }) => sequence("<tool_call>[", listRule(jsonCall(tools), ", ", min, max), "]</tool_call>"),
   inline: (messages, { tools, demonstrated, mustAnswer }) =>
     inlineTools(
-      demonstrated.length > 0 ? withRequestRepeated(messages) : withResultsExplained(messages, mustAnswer),
+      demonstrated.length > 0
+        ? withRequestRepeated(messages, demonstrated)
+        : withResultsExplained(messages, mustAnswer),
       toolPrompt(tools, demonstrated),
       (list) => `<tool_call>${list}</tool_call>`,
     ),

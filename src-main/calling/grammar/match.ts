@@ -97,14 +97,16 @@ export class Match {
     return { complete, unfinished: open.length > 0 };
   }
 
-  /** The innermost value that is still being written. */
-  openValue(): { start: number; text: string } | undefined {
-    let depth = 0;
+  /** The values that are still being written, the innermost first. */
+  openValues(): { start: number; text: string }[] {
+    const open = [];
+    let closed = 0;
     for (let list = this.readings.at(-1)?.marks ?? null; list; list = list.tail) {
-      depth += list.head.build ? 1 : -1;
-      if (depth < 0) return { start: list.head.at, text: this.text.slice(list.head.at) };
+      if (list.head.build) closed++;
+      else if (closed > 0) closed--;
+      else open.push({ start: list.head.at, text: this.text.slice(list.head.at) });
     }
-    return undefined;
+    return open;
   }
 }
 

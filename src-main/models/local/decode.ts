@@ -1,5 +1,5 @@
 import type { ControlledEvaluateInputItem, LlamaContextSequence, Token } from "node-llama-cpp";
-import type { ModelReply, ModelRequest } from "../../agent/model.ts";
+import type { Fork, ModelReply, ModelRequest } from "../../agent/model.ts";
 import type { Dialect } from "../../calling/dialects/dialect.ts";
 import type { Doubt, ReplyReader } from "../../calling/replyReader.ts";
 import { steer } from "../../calling/steer.ts";
@@ -14,7 +14,7 @@ export type Decoding = {
   /** Absent where a wrong guess cannot be taken back cheaply. */
   guesser?: CopyGuesser;
   request: ModelRequest;
-  /** The whole prompt. The sequence holds a start of it. */
+  /** The whole prompt. The sequence holds a start of it, or of it and the request's `start`. */
   prompt: Token[];
   reader: ReplyReader;
   maxTokens: number;
@@ -28,12 +28,14 @@ export type Decoded = {
   tokens: number;
   finish: ModelReply["finish"];
   doubts: Doubt[];
+  forks: Fork[];
 };
 
 /** A token that fits, and the reply after it. `partial` holds tokens that stop inside a character. */
 type Candidate = { token: Token; probability: number; text: string; reader?: ReplyReader; partial: Token[] };
 
 const thinkingBudget = 1024;
+const leastForkOdds = 0.01;
 const ranking = { generateNext: { probabilities: true, options: { temperature: 1, topK: 100, topP: 1 } } };
 
 /** Writes one reply. Each batch holds the tokens that are certain, then some guessed ones, which are checked. */
@@ -48,12 +50,14 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   let raw = "";
   let partial: Token[] = [];
   const doubts: { at: number; probability: number }[] = [];
+  const forks: Fork[] = [];
   const written = (): number => tokens.length - prompt.length;
   const ended = (finish: Decoded["finish"]): Decoded => ({
     reader,
     raw,
     tokens: written(),
     finish,
+    forks,
     doubts: doubts.map(({ at, probability }) => ({ fromEnd: raw.length - at, probability })),
   });
 
@@ -78,16 +82,36 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   }
 
   /** The likely candidates, in the order that the request's hints put them. */
-  function steered(ranked: Iterable<[Token, number]>): Candidate[] {
+  function steered(ranked: Iterable<[Token, number]>): (Candidate & { weight: number })[] {
     const { hints } = request;
     if (!hints || partial.length > 0) return [];
     const weightOf = ({ reader: after, probability }: Candidate): number =>
       probability * (after ? steer(hints, reader, after, probability) : 1);
     return [...fitting(Iterator.from(ranked).take(8))]
-      .map((candidate) => ({ candidate, weight: weightOf(candidate) }))
+      .map((candidate) => ({ ...candidate, weight: weightOf(candidate) }))
       .filter(({ weight }) => weight > 0)
-      .sort((a, b) => b.weight - a.weight)
-      .map(({ candidate }) => candidate);
+      .sort((a, b) => b.weight - a.weight);
+  }
+
+  function choose(ranked: Iterable<[Token, number]>): Candidate | undefined {
+    const likely = steered(ranked);
+    const chosen = sample(likely);
+    if (!chosen) return sample(fitting(ranked)) ?? sample(fitting(fallback()));
+    const rivals = likely.filter((one) => one !== chosen && one.text && one.weight >= leastForkOdds * chosen.weight);
+    for (const { text, weight, reader: after } of reader.state.phase === "calls" ? rivals : []) {
+      const callsBefore = reader.calls().complete.length;
+      const inValue = [after, chosen.reader].some((one) => one?.isInValue);
+      forks.push({ start: raw + text, odds: weight / chosen.weight, callsBefore, inValue });
+    }
+    return chosen;
+  }
+
+  /** For when the model offers nothing that fits. */
+  function fallback(): [Token, number][] {
+    return reader
+      .continuations()
+      .flatMap((text) => vocabulary.tokenize(text).slice(partial.length, partial.length + 1))
+      .map((token) => [token, 1]);
   }
 
   function write(text: string, run = vocabulary.tokenize(text)): void {
@@ -126,6 +150,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
     return end < 0 ? guess : guess.slice(0, end);
   }
 
+  if (request.start) write(request.start);
   for (;;) {
     const rest = writeForced();
     decoding.onProgress(reader);
@@ -142,13 +167,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
     const results = (await sequence.controlledEvaluate(batch)).slice(certain.length - 1);
     let finished = false;
     for (const [index, result] of results.entries()) {
-      const ranked = result?.next.probabilities ?? [];
-      const fallback = (): [Token, number][] =>
-        reader
-          .continuations()
-          .flatMap((text) => vocabulary.tokenize(text).slice(partial.length, partial.length + 1))
-          .map((token) => [token, 1]);
-      const chosen = sample(steered(ranked)) ?? sample(fitting(ranked)) ?? sample(fitting(fallback()));
+      const chosen = choose(result?.next.probabilities ?? []);
       finished = !chosen?.reader;
       if (!chosen?.reader) break;
       guesser?.learn(tokens, chosen.token);

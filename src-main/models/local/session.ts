@@ -55,7 +55,8 @@ export class Session {
     const { text: prompt, tokens } = this.render(request);
     const room = sequence.contextSize - tokens.length - smallestReply;
     if (room < smallestReply) throw new PromptTooLongError(tokens.length, sequence.contextSize);
-    const reused = await this.evaluate(request, tokens, signal, () => {});
+    const begun = [...tokens, ...vocabulary.tokenize(request.start ?? "")];
+    const reused = await this.evaluate(request, begun, signal, () => {});
     const sent = { text: "", thinking: "" };
     const send = (state: typeof sent): void => {
       for (const field of ["thinking", "text"] as const) {
@@ -68,6 +69,7 @@ export class Session {
       raw,
       finish,
       doubts,
+      forks,
       tokens: generatedTokens,
     } = await decode({
       sequence,
@@ -101,7 +103,7 @@ export class Session {
       generatedTokens,
     };
     const declined = state.phase === "calls" && calls.length === 0 && finish === "complete" && !sent.text;
-    return { ...sent, calls, finish, prompt: vocabulary.readable(prompt), raw, usage, declined };
+    return { ...sent, calls, finish, prompt: vocabulary.readable(prompt), raw, usage, forks, declined };
   }
 
   /** Evaluates a request whose last message is still being typed. */

@@ -9,6 +9,7 @@ type Definition<Input> = {
   description: string;
   /** A bare description stands for a required string. */
   parameters: Record<keyof Input, string | { type: string; description: string; optional: true }>;
+  quotes?: keyof Input & string;
   plan(input: Input, context: FileContext): Promise<Plan>;
 };
 
@@ -40,6 +41,7 @@ export function defineFileTool<Input>(definition: Definition<Input>): (context: 
     parameters: { type: "object", properties, required },
     server: null,
     fileTool: true,
+    quotes: definition.quotes,
     async plan(input) {
       const plan = await definition.plan(input as Input, context).catch(explain);
       return { ...plan, run: (runContext) => plan.run(runContext).catch(explain) };

@@ -26,6 +26,7 @@ export const deleteFile = defineFileTool<{ path: string }>({
       detail: names.join("\n"),
       target,
       stamp: tree.stamp,
+      vacates: "deletes",
       keptBytes: tree.bytes,
       change: () => ({ type: "delete", path: target.real }),
       async apply(kept) {

@@ -8,6 +8,7 @@ export const editFile = defineFileTool<{ path: string; old_line: string; new_lin
   name: "edit_file",
   description: "Change some text in a file.",
   parameters: { path: "File", old_line: "Exact line, or lines, to change", new_line: "What it becomes" },
+  quotes: "old_line",
   async plan(input, context) {
     if (!input.old_line) throw new Error("old_line is empty. To add text, use add_line.");
     return planEdit(context, input, (text, shown) => {
@@ -25,7 +26,10 @@ export const editFile = defineFileTool<{ path: string; old_line: string; new_lin
         return refuse(`old_line is in ${shown} more than once. Give more of the text around the one you mean:`);
       }
       const ending = lineEndingOf(text.includes("\n", at) ? text.slice(at) : text);
-      return text.slice(0, at) + withLineEnding(input.new_line, ending) + text.slice(at + old.length);
+      const [before, after] = [text.slice(0, at), text.slice(at + old.length)];
+      // A whole line that becomes nothing leaves no blank line behind.
+      const removesLines = input.new_line === "" && !old.endsWith("\n") && (at === 0 || before.endsWith("\n"));
+      return before + withLineEnding(input.new_line, ending) + (removesLines ? after.replace(/^\r?\n/, "") : after);
     });
   },
 });

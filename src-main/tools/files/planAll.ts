@@ -1,4 +1,3 @@
-import type { ResultWithChanges } from "../../agent/gateRecord.ts";
 import type { Plan } from "../../agent/tool.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Arguments } from "../../protocol/items.ts";
@@ -14,7 +13,7 @@ export function planAll(plans: Plan[], input: Arguments, title: string, sentence
     async saveForUndo(id) {
       turn = id;
     },
-    async run(context): Promise<ResultWithChanges> {
+    async run(context) {
       const changes: string[] = [];
       for (const plan of plans) {
         try {

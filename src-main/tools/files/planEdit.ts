@@ -20,7 +20,10 @@ export async function planEdit({ access, journal }: FileContext, input: { path: 
   const edited = edit(before.slice(mark.length), shown);
 
   // A problem tells of the file's content, so it passes the gate as a read.
-  const fail = (text: string): Plan => planRead(target, `Read ${shown}`, input, async () => ({ text, failed: true }));
+  const fail = (text: string): Plan => ({
+    ...planRead(target, `Read ${shown}`, input, async () => ({ text, failed: true })),
+    futile: true,
+  });
   if (typeof edited !== "string") return fail(edited.problem);
   const after = mark ? mark + edited.replace(byteOrderMark, "") : edited;
   if (after === before) return fail(`That would leave ${shown} as it is. Nothing was changed.`);

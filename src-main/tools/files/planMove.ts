@@ -30,6 +30,7 @@ export async function planMove(
     source,
     target,
     stamp: tree.stamp,
+    vacates: "moves",
     change: () => ({ type: "move", from: source.real, path: target.real }),
     apply: () => moveEntry(source.real, target.real),
   });

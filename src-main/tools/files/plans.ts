@@ -57,6 +57,7 @@ type Write = {
   /** Stands for anything else that the preview rests on. */
   stamp?: string;
   keptBytes?: number;
+  vacates?: Plan["vacates"];
   change(): Change | Promise<Change>;
   /** Changes everything or nothing. `kept` is where the journal expects what is deleted. */
   apply(kept: string | undefined): Promise<void>;
@@ -71,6 +72,7 @@ export async function planWrite(journal: Journal, write: Write): Promise<Plan> {
   return {
     arguments: write.arguments,
     effect: "write",
+    vacates: write.vacates,
     preview: {
       title: `${verb[0]} ${object}`,
       diff: write.diff,

@@ -7,6 +7,7 @@ export const removeLine = defineFileTool<{ path: string; line: string }>({
   name: "remove_line",
   description: "Remove one line from a file.",
   parameters: { path: "File", line: "Text of the line" },
+  quotes: "line",
   async plan(input, context) {
     const wanted = input.line.trim();
     if (!wanted || wanted.includes("\n")) throw new Error("Give the text of one line. For more, use edit_file.");

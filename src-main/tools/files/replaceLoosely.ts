@@ -4,13 +4,14 @@ import { diffArrays } from "diff";
 const mostParts = 200;
 
 /**
- * Applies the change from `before` to `after` where `text` holds `before` just once, but for its spacing and letter case.
- * Only the words that differ between the two are replaced, so the rest keeps the file's own spelling.
+ * Applies the change from `before` to `after` where `text` holds `before` just once, but for its spacing, its letter case
+ * and the quotes of a JSON setting. Only the words that differ between the two are replaced, so the rest keeps the file's own spelling.
  */
 export function replaceLoosely(text: string, before: string, after: string): string | undefined {
-  const [old, fresh] = [before, after].map((line) => line.trim().split(/(\s+)/)) as [string[], string[]];
+  const [old, fresh] = [before, after].map((line) => line.trim().split(/(:?\s+)/)) as [string[], string[]];
   if (!old[0] || old.length > mostParts) return undefined;
-  const groups = old.map((part) => `(${part.trim() ? RegExp.escape(part) : "\\s+"})`).join("");
+  const gap = (part: string): string => (part.startsWith(":") ? '"?:\\s+"?' : "\\s+");
+  const groups = old.map((part, index) => `(${index % 2 ? gap(part) : RegExp.escape(part)})`).join("");
   // A lookahead also finds the occurrences that overlap.
   const [only, another] = text.matchAll(new RegExp(`(?=${groups})`, "gi")).take(2);
   if (!only || another) return undefined;

@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { MissingPathError } from "../../agent/tool.ts";
 import type { FileEntry } from "../../agent/turn.ts";
 import type { Grant } from "../../protocol/permissions.ts";
 import { mayHoldCredentials, neverWritablePart } from "./guardedNames.ts";
@@ -61,7 +62,7 @@ export function createAccess({ grants, dataFolder }: { grants: Grant[]; dataFold
     if (fits[0]) return fits[0].real;
     const similar = near.length > 0 ? ` Similar names: ${names(near)}.` : "";
     if (/[*?]/.test(path)) throw new Error(`${path} does not exist: name each file in its own call.${similar}`);
-    throw new Error(`${path} does not exist.${similar} Tell the user that it is missing.`);
+    throw new MissingPathError(`${path} does not exist.${similar} Tell the user that it is missing.`);
   }
 
   /** Applies the rules to where `named` leads. */

@@ -16,6 +16,7 @@ export function tableTool(access: Pick<Access, "readable">): Tool {
       return {
         arguments: { path: shown, sql },
         effect: "read",
+        futile: /^\s*(update|insert|delete|replace|alter|create|drop)\b/i.test(sql),
         sensitive,
         readsUserFiles: true,
         preview: { title: `Query ${shown}`, detail: sql },

@@ -1,0 +1,33 @@
+import type { ModelCall } from "../agent/model.ts";
+import type { Preview } from "./judgeCalls.ts";
+
+const extension = /(?<=[^/])\.\d*[a-z][a-z\d]{0,4}$/i;
+/** A shorter text may be a name, whose capital is welcome. */
+const minDictatedWords = 3;
+
+/** Mends a file tool's call where the request leaves no doubt. */
+export async function asAsked(call: ModelCall, request: string, preview: Preview): Promise<ModelCall> {
+  const { new_name: newName, content } = call.arguments;
+  const mended = {
+    ...(typeof newName === "string" && { new_name: newName + (await lostExtension(call, newName, request, preview)) }),
+    ...(typeof content === "string" && { content: asDictated(content, request) }),
+  };
+  return { ...call, arguments: { ...call.arguments, ...mended } };
+}
+
+/** A user who leaves the extension off a file's old name leaves it off the new one too, and means it to stay. */
+async function lostExtension(call: ModelCall, newName: string, request: string, preview: Preview): Promise<string> {
+  if (newName.startsWith(".") || extension.test(newName)) return "";
+  const plan = await preview(call).catch(() => undefined);
+  const oldName = `${plan?.arguments.path ?? ""}`.split("/").at(-1) ?? "";
+  const [ending = ""] = extension.exec(oldName) ?? [];
+  return newName + ending === oldName || request.toLowerCase().includes(oldName.toLowerCase()) ? "" : ending;
+}
+
+/** Dictated words do not get a capital that the user left off. */
+function asDictated(content: string, request: string): string {
+  const lowered = content.charAt(0).toLowerCase() + content.slice(1);
+  return content.split(" ").length >= minDictatedWords && !request.includes(content) && request.includes(lowered)
+    ? lowered
+    : content;
+}

@@ -1,0 +1,59 @@
+import { type Delta, joinReplies, type ModelReply, type ModelRequest } from "../agent/model.ts";
+import type { Turn } from "../agent/turn.ts";
+import { asAsked } from "./asAsked.ts";
+import { carefully } from "./carefully.ts";
+import type { Evidence } from "./evidenceOf.ts";
+import { judgeCalls, type Preview } from "./judgeCalls.ts";
+import { reconsider } from "./reconsider.ts";
+import { restOfRequest, withRest } from "./restOfRequest.ts";
+import { uses } from "./techniques.ts";
+import { unmadeFile, withReminder } from "./unmadeFile.ts";
+
+type Replier = (request: ModelRequest, evidence: Evidence, onDelta: (delta: Delta) => void) => Promise<ModelReply>;
+
+const tokensForAnotherCall = 64;
+
+/** Gets one step's reply, asking the model more than once where its first try falls short of the request. */
+export function createReplier({ model, tools, signal }: Turn): Replier {
+  const fileTools = new Map(tools.filter((tool) => tool.fileTool).map((tool) => [tool.name, tool]));
+  const generate = carefully(model, [...fileTools.keys()]);
+  const quietly = (request: ModelRequest): Promise<ModelReply> => generate(request, () => {}, signal);
+  const preview: Preview = async (call) => fileTools.get(call.name)?.plan(call.arguments);
+  // Only a GGUF, which alone gives asides, goes on from where it stopped at little cost.
+  const reminds = model.aside !== undefined && fileTools.size > 0 && uses("reminders");
+  let askedForRest = false;
+
+  function reconsidered(first: ModelReply, request: ModelRequest, evidence: Evidence): Promise<ModelReply> {
+    const again = { ...request, maxTokens: first.usage.generatedTokens + tokensForAnotherCall };
+    return reconsider(first, {
+      judge: (calls) => judgeCalls(calls, evidence, preview),
+      follow: (start) => quietly({ ...again, start }),
+      createFile:
+        typeof request.toolChoice === "string"
+          ? () => quietly({ ...again, toolChoice: { name: "write_file" }, parallelCalls: false })
+          : undefined,
+    });
+  }
+
+  async function reminded(reply: ModelReply, request: ModelRequest, evidence: Evidence): Promise<ModelReply> {
+    const answered = reply.calls.length === 0 && reply.finish === "complete" && request.toolChoice === "auto";
+    const file = answered && reminds && unmadeFile(evidence);
+    if (!file) return reply;
+    const second = await quietly(withReminder(request, reply.text, file));
+    const calls = second.calls.filter(({ name }) => name === "write_file").slice(0, 1);
+    return joinReplies(reply, { ...second, text: "", thinking: "", calls });
+  }
+
+  return async (plain, evidence, onDelta) => {
+    const rest = plain.hints?.expected && reminds && !askedForRest && restOfRequest(evidence);
+    const request = rest ? withRest(plain, rest, evidence) : plain;
+    const first = await generate(request, onDelta, signal);
+    askedForRest ||= !!rest;
+    const best = fileTools.size > 0 && uses("reconsidering") ? await reconsidered(first, request, evidence) : first;
+    const reply = await reminded(best, plain, evidence);
+    const calls = reply.calls.map((call) =>
+      fileTools.has(call.name) ? asAsked(call, evidence.request, preview) : call,
+    );
+    return { ...reply, calls: await Promise.all(calls) };
+  };
+}

@@ -1,0 +1,112 @@
+import type { ModelCall } from "../agent/model.ts";
+import { MissingPathError, type Plan } from "../agent/tool.ts";
+import { argumentText, type Evidence, isUsedIn } from "./evidenceOf.ts";
+import { wordsOf } from "./words.ts";
+
+/** Soundness is 1 without a flaw. Each flaw multiplies it by how often such a call is right all the same. */
+export type Verdict = {
+  ofCalls: number[];
+  /** For what the request mentions and no call uses. */
+  ofWhole: number;
+  writes: boolean;
+  leavesFileUnmade: boolean;
+  /** The places of the calls that would fail or achieve nothing, through the model's own fault. */
+  useless: number[];
+  /** The tools that were given a file that does not exist. */
+  missedBy: string[];
+};
+
+/** Gives no plan for a tool that is not to be judged. */
+export type Preview = (call: ModelCall) => Promise<Plan | undefined>;
+
+const soundness = {
+  useless: 0.02,
+  /** It may be the user's mistake, or an earlier call may be about to clear the way. */
+  mayRightlyFail: 0.2,
+  cannotBePreviewed: 0.5,
+  inventsWords: 0.3,
+  editsMoreThanAsked: 0.5,
+  losesUnmentionedText: 0.1,
+  leavesOut: { newFile: 0.03, folder: 0.15, value: 0.2 },
+};
+
+/** Judges calls by their previews, and runs nothing. */
+export async function judgeCalls(calls: ModelCall[], evidence: Evidence, preview: Preview): Promise<Verdict> {
+  const verdict: Verdict = {
+    ofCalls: [],
+    ofWhole: 1,
+    writes: false,
+    leavesFileUnmade: false,
+    useless: [],
+    missedBy: [],
+  };
+  const written: string[] = [];
+  const earlier: Plan[] = [];
+  for (const [index, call] of calls.entries()) {
+    const name = String(Object.values(call.arguments)[0]).split("/").at(-1) ?? "";
+    const followsOn = verdict.writes && isUsedIn(written.join("\n"), name);
+    const wasSeen = evidence.paths.some((path) => `/${path}`.endsWith(`/${name}`));
+    const plan = await preview(call).catch((error) => (error instanceof MissingPathError ? "missing" : "failed"));
+    written.push(argumentText(call));
+
+    if (plan === "missing" && followsOn) verdict.ofCalls.push(soundness.cannotBePreviewed);
+    else if (plan === "missing" && !wasSeen) {
+      verdict.missedBy.push(call.name);
+      verdict.ofCalls.push(soundness.mayRightlyFail);
+    } else if (typeof plan === "string" || (plan && isUseless(plan, earlier, evidence))) {
+      verdict.useless.push(index);
+      verdict.ofCalls.push(followsOn ? soundness.mayRightlyFail : soundness.useless);
+    } else if (plan?.effect === "write") {
+      verdict.writes = true;
+      earlier.push(plan);
+      // A corrected path may name a folder that the model left out.
+      written.push(argumentText(plan));
+      verdict.ofCalls.push(soundnessOfWrite(call, plan, evidence));
+    } else verdict.ofCalls.push(1);
+  }
+
+  for (const { kind } of evidence.mentions.filter(({ text }) => !isUsedIn(written.join("\n"), text))) {
+    verdict.ofWhole *= soundness.leavesOut[kind];
+    verdict.leavesFileUnmade ||= kind === "newFile";
+  }
+  return verdict;
+}
+
+function changedLines({ preview: { diff = "" } }: Plan, sign: "+" | "-"): string[] {
+  return diff.split("\n").flatMap((line) => (line.startsWith(sign) ? line.slice(1) : []));
+}
+
+function isUseless(plan: Plan, earlier: Plan[], evidence: Evidence): boolean {
+  const subjectOf = ({ arguments: { path, from } }: Plan): unknown => path ?? from;
+  const undoes = (other: Plan): boolean => !!other.vacates || (plan.vacates === "deletes" && !!other.preview.diff);
+  const conflicts = earlier.some((other) => subjectOf(other) === subjectOf(plan) && undoes(other));
+  return !!plan.futile || conflicts || addsWhatIsThere(plan, evidence);
+}
+
+/** A model that was asked about a line sometimes adds that line to the file again. */
+function addsWhatIsThere(plan: Plan, { calls, request }: Evidence): boolean {
+  const [line, another] = changedLines(plan, "+");
+  if (!line || another || changedLines(plan, "-").length > 0 || isUsedIn(request, line)) return false;
+  return calls.some((call) => call.arguments.path === plan.arguments.path && call.result.split("\n").includes(line));
+}
+
+function soundnessOfWrite(call: ModelCall, plan: Plan, { request, paths, words, pointers }: Evidence): number {
+  const { path, from, to, new_name: newName } = call.arguments;
+  const asked = new Set(wordsOf([request, path, from, ...paths].join(" ")));
+  const invents =
+    wordsOf(argumentText(call)).some((word) => !words.has(word)) ||
+    wordsOf(String(to ?? newName ?? "")).some((word) => !asked.has(word));
+  const removed = changedLines(plan, "-").map(wordsOf);
+  const added = new Set(changedLines(plan, "+").flatMap(wordsOf));
+  const fresh = added.difference(new Set(removed.flat()));
+  const losesText = removed.some((line) => {
+    const lost = line.filter((word) => !added.has(word));
+    const isNewValue = fresh.size > 0 && lost.length < line.length;
+    return lost.length > 0 && !isNewValue && !lost.some((word) => pointers.has(word));
+  });
+  const editsMore = removed.length > 0 && fresh.difference(asked).size > 0;
+  return (
+    (invents ? soundness.inventsWords : editsMore ? soundness.editsMoreThanAsked : 1) *
+    (losesText ? soundness.losesUnmentionedText : 1)
+  );
+}
