@@ -27,8 +27,8 @@ export type Source = { text: string; weight: number; wholeLines?: boolean };
 export type Hints = {
   /** A likely reply. It changes nothing but the time that the reply takes. */
   expected?: string;
-  /** A reply that would be wrong here. */
-  unwanted?: string;
+  /** Replies that would be wrong here, and whose first words are therefore not written. */
+  unwanted?: string[];
   /** A reply starts with a call only if the model gives that at least this probability. */
   callConfidence?: number;
   /** What to multiply the probability of opening a call by. */

@@ -49,16 +49,16 @@ export async function chooseView(
 }
 
 /** Beside the file tools and their examples, a small model overlooks a server's tools. These are the ones to point it to. */
-export async function favouredTools(view: Tool[], items: readonly Item[], embed?: Embed): Promise<Tool[]> {
+export async function favouredTools(view: Tool[], items: readonly Item[], embed?: Embed): Promise<Ranked<Tool>[]> {
   if (!view.some((tool) => tool.fileTool) || !view.some((tool) => tool.server)) return [];
   const request = items.findLast((item) => item.kind === "user")?.text ?? "";
   return aheadOfFileTools(await rankTools(request, view, embed), items);
 }
 
-/** The servers' tools that fit better than any file tool; clearly better, if files were found for the request. */
-function aheadOfFileTools(ranked: Ranked<Tool>[], items: readonly Item[]): Tool[] {
+/** The servers' tools that fit better than any file tool, scored by their lead. Files found for the request count against them. */
+function aheadOfFileTools(ranked: Ranked<Tool>[], items: readonly Item[]): Ranked<Tool>[] {
   const turn = items.findLast((item) => item.kind === "user")?.turn;
   const foundFiles = items.some((item) => item.kind === "call" && item.step === null && item.turn === turn);
   const toBeat = (ranked.find(({ tool }) => tool.fileTool)?.score ?? Number.NEGATIVE_INFINITY) + (foundFiles ? 0.1 : 0);
-  return ranked.filter(({ tool, score }) => tool.server && score > toBeat).map(({ tool }) => tool);
+  return ranked.flatMap(({ tool, score }) => (tool.server && score > toBeat ? { tool, score: score - toBeat } : []));
 }

@@ -19,10 +19,10 @@ export type Composed = {
   leftOut?: string;
   contextSize: number;
 
-  /** Whether files are shown with the request, all of them whole, and no other tool competes with them. */
+  /** Whether files are shown with the request, all of them whole. */
   showsAll: boolean;
-  /** As the model knows them, the servers' tools that fit the request better than any file tool. */
-  favoured: string[];
+  /** The servers' tools that fit the request better than any file tool, as the model knows them, the best first. */
+  favoured: { name: string; lead: number }[];
 };
 
 export type Composer = {
@@ -87,11 +87,7 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
         const fixed = [system, ...(showsExamples ? exampleMessages : [])];
         const { messages, leftOut, cutResults } = fitItems(left - sizeOf(fixed.slice(1)));
         const shown = messages.findLast(({ role }) => role === "user")?.text ?? "";
-        const showsAll =
-          shown.includes("\nRequest: ") &&
-          !shown.includes(moreText) &&
-          !shown.includes("query_table") &&
-          !view.some((tool) => tool.server);
+        const showsAll = shown.includes("\nRequest: ") && !shown.includes(moreText) && !shown.includes("query_table");
         const request: ModelRequest = {
           messages: [...fixed, ...messages],
           fixedMessages: fixed.length,
@@ -106,7 +102,10 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
           contextSize,
           cutResults,
           showsAll,
-          favoured: (await favouredTools(view, items(), embed)).map((tool) => presented(tool).spec.name),
+          favoured: (await favouredTools(view, items(), embed)).map(({ tool, score }) => ({
+            name: presented(tool).spec.name,
+            lead: score,
+          })),
         };
       };
       const required = [...(pin ? [pin] : []), ...asked];

@@ -80,6 +80,8 @@ export async function findFiles(
   const weak = new Set([...vague, ...folders.flatMap(({ name }) => name)]);
   const isEvidence = (candidate: Candidate, needed: number): boolean => {
     const matches = [...candidate.strength].filter(([word]) => left.has(word));
+    const isFresh = ([word]: [string, number]): boolean => !found.some(({ strength }) => strength.has(word));
+    if (coverage(candidate) < 1 && !matches.some(isFresh)) return false;
     const telling = matches.filter(([word]) => !weak.has(word));
     // Beside the name of another file, a folder is where that one goes.
     const counted = namesOtherFile && folders.length > 0 ? telling : matches;
@@ -140,9 +142,10 @@ function leading(candidates: Candidate[], score: (candidate: Candidate) => numbe
   return scored.filter(({ value }) => value >= 0.85 * (scored[0]?.value ?? 0)).map(({ candidate }) => candidate);
 }
 
-/** Whether the words of a name stand next to each other in the request, in any order. */
+/** Whether those of a name's words that the request has stand next to each other in it, in any order. */
 function isSaidInOnePiece(name: string[], spoken: string[]): boolean {
-  return spoken.some((_, at) => name.every((word) => spoken.slice(at, at + name.length).includes(word)));
+  const said = name.filter((word) => spoken.includes(word));
+  return spoken.some((_, at) => said.every((word) => spoken.slice(at, at + said.length).includes(word)));
 }
 
 function nameOf(path: string): string {

@@ -3,22 +3,22 @@ import type { Hints } from "../agent/model.ts";
 import type { Tool } from "../agent/tool.ts";
 import type { Composed } from "./createComposer.ts";
 import type { Evidence } from "./evidenceOf.ts";
+import { notFound } from "./examples.ts";
 import { destinationsOf, sourcesOf } from "./sourcesOf.ts";
 import { uses } from "./techniques.ts";
-import { tableName, webAddresses } from "./words.ts";
+import { tableName, webAddresses, wordsOf } from "./words.ts";
 
 /** With the files already before it, a model that hesitates between calling and answering does better to answer. */
 export const callConfidence = 0.7;
 /** Odds by which the state of the turn makes a choice likelier. They decide only where the model hesitates. */
 const odds = { likely: 8, veryLikely: 50, unlikely: 0.05, veryUnlikely: 0.005 };
 
+/** From a tool's lead in likeness to the request: a tenth makes it about seven times as likely. */
+const oddsOf = (lead: number): number => Math.min(odds.veryLikely, Math.exp(20 * lead));
+
 /** What the turn's own items say about the next step.  */
-export function hintsFor(
-  evidence: Evidence,
-  tools: Tool[],
-  { showsAll, favoured }: Pick<Composed, "showsAll" | "favoured">,
-): Hints {
-  const { request, calls, seen, mentions } = evidence;
+export function hintsFor(evidence: Evidence, tools: Tool[], { showsAll, favoured }: Composed): Hints {
+  const { request, calls, seen, paths, mentions } = evidence;
   const made = calls.filter(({ step }) => step !== null);
   const latest = made.filter(({ step }) => step === made.at(-1)?.step);
   const succeeded = latest.length > 0 && latest.every(({ status }) => status === "ok");
@@ -35,12 +35,24 @@ export function hintsFor(
   const [only, another] = calls;
   const seesOnlyManyFiles = !another && only?.tool === "list_folder" && only.result.split("\n").length > 4;
   const namesUnseenFile = made.length === 0 && mentions.some(({ kind }) => kind === "newFile");
+  const said = new Set(wordsOf(request.slice(0, 4000)));
+  const hasNamedFile = paths.some((path) => {
+    const name = wordsOf(path.replace(/^.*\/|\.\w+$/g, ""));
+    return name.length > 0 && name.every((word) => said.has(word));
+  });
+  const hasFailed = calls.some(({ status }) => status !== "ok");
+  // A question seldom brings a number or a name that is in no file.
+  const bringsValue = mentions.some(({ kind }) => kind === "value");
+  const doubtsCall =
+    made.length === 0 && showsAll && !namesUnseenFile && !bringsValue && !tools.some((tool) => tool.server);
+  const overlooked = made.some(({ server, effect }) => server || effect === "write") ? [] : favoured;
   const hasDestination = made.length === 0 && destinationsOf(evidence).length > 0;
   return {
     expected,
-    unwanted: expected ? undefined : doneWord,
-    callConfidence: made.length === 0 && showsAll && !namesUnseenFile ? callConfidence : undefined,
-    callWeight: pageIsUnread || canMend || (namesUnseenFile && calls.length > 0) ? odds.likely : undefined,
+    unwanted: [...(expected ? [] : [doneWord]), ...(hasNamedFile && !hasFailed ? [notFound] : [])],
+    callConfidence: doubtsCall ? callConfidence : undefined,
+    callWeight:
+      pageIsUnread || canMend || (namesUnseenFile && calls.length > 0) ? odds.likely : oddsOf(overlooked[0]?.lead ?? 0),
     toolWeights: {
       ...(showsAll && { read_file: odds.unlikely }),
 
@@ -51,7 +63,8 @@ export function hintsFor(
       rename_files: seesOnlyManyFiles ? odds.veryLikely : odds.veryUnlikely,
     },
     firstToolWeights: {
-      ...Object.fromEntries(made.length === 0 ? favoured.map((name) => [name, odds.likely]) : []),
+      ...(overlooked[0] && { search_files: 1 / oddsOf(overlooked[0].lead) }),
+      ...Object.fromEntries(overlooked.map(({ name, lead }) => [name, oddsOf(lead)])),
       ...(hasDestination && { rename_file: odds.unlikely }),
       ...(namesUnseenFile && calls.length > 0 && { write_file: odds.likely, copy_file: odds.likely }),
       ...(namesUnseenFile && showsAll && { search_files: odds.unlikely, list_folder: odds.unlikely }),

@@ -1,5 +1,6 @@
 import type { ModelCall } from "../agent/model.ts";
 import { MissingPathError, type Plan } from "../agent/tool.ts";
+import type { Arguments } from "../protocol/items.ts";
 import { argumentText, type Evidence, isUsedIn } from "./evidenceOf.ts";
 import { wordsOf } from "./words.ts";
 
@@ -25,10 +26,17 @@ const soundness = {
   mayRightlyFail: 0.2,
   cannotBePreviewed: 0.5,
   inventsWords: 0.3,
-  editsMoreThanAsked: 0.5,
+  editsMoreThanAsked: 0.3,
   losesUnmentionedText: 0.1,
   leavesOut: { newFile: 0.03, folder: 0.15, value: 0.2 },
 };
+
+type Called = { arguments: Arguments };
+
+const subjectOf = ({ arguments: { path, from } }: Called): string => `${path ?? from ?? ""}`;
+/** The name that a call gives to a file. */
+const targetOf = ({ arguments: { to, new_name: newName, path } }: Called): string => `${to ?? newName ?? path ?? ""}`;
+const nameOf = (path: string): string => path.split("/").at(-1) ?? "";
 
 /** Judges calls by their previews, and runs nothing. */
 export async function judgeCalls(calls: ModelCall[], evidence: Evidence, preview: Preview): Promise<Verdict> {
@@ -43,13 +51,16 @@ export async function judgeCalls(calls: ModelCall[], evidence: Evidence, preview
   const written: string[] = [];
   const earlier: Plan[] = [];
   for (const [index, call] of calls.entries()) {
-    const name = String(Object.values(call.arguments)[0]).split("/").at(-1) ?? "";
+    const name = nameOf(subjectOf(call));
     const followsOn = verdict.writes && isUsedIn(written.join("\n"), name);
     const wasSeen = evidence.paths.some((path) => `/${path}`.endsWith(`/${name}`));
     const plan = await preview(call).catch((error) => (error instanceof MissingPathError ? "missing" : "failed"));
     written.push(argumentText(call));
 
-    if (plan === "missing" && followsOn) verdict.ofCalls.push(soundness.cannotBePreviewed);
+    const takesFreedName = earlier.some((other) => other.vacates && isUsedIn(targetOf(call), nameOf(subjectOf(other))));
+
+    if ((plan === "missing" && followsOn) || (plan === "failed" && takesFreedName))
+      verdict.ofCalls.push(soundness.cannotBePreviewed);
     else if (plan === "missing" && !wasSeen) {
       verdict.missedBy.push(call.name);
       verdict.ofCalls.push(soundness.mayRightlyFail);
@@ -77,7 +88,6 @@ function changedLines({ preview: { diff = "" } }: Plan, sign: "+" | "-"): string
 }
 
 function isUseless(plan: Plan, earlier: Plan[], evidence: Evidence): boolean {
-  const subjectOf = ({ arguments: { path, from } }: Plan): unknown => path ?? from;
   const undoes = (other: Plan): boolean => !!other.vacates || (plan.vacates === "deletes" && !!other.preview.diff);
   const conflicts = earlier.some((other) => subjectOf(other) === subjectOf(plan) && undoes(other));
   return !!plan.futile || conflicts || addsWhatIsThere(plan, evidence);
@@ -91,17 +101,17 @@ function addsWhatIsThere(plan: Plan, { calls, request }: Evidence): boolean {
 }
 
 function soundnessOfWrite(call: ModelCall, plan: Plan, { request, paths, words, pointers }: Evidence): number {
-  const { path, from, to, new_name: newName } = call.arguments;
-  const asked = new Set(wordsOf([request, path, from, ...paths].join(" ")));
+  const asked = new Set(wordsOf([request, subjectOf(call), ...paths].join(" ")));
   const invents =
     wordsOf(argumentText(call)).some((word) => !words.has(word)) ||
-    wordsOf(String(to ?? newName ?? "")).some((word) => !asked.has(word));
+    wordsOf(targetOf(call)).some((word) => !asked.has(word));
   const removed = changedLines(plan, "-").map(wordsOf);
   const added = new Set(changedLines(plan, "+").flatMap(wordsOf));
   const fresh = added.difference(new Set(removed.flat()));
   const losesText = removed.some((line) => {
     const lost = line.filter((word) => !added.has(word));
-    const isNewValue = fresh.size > 0 && lost.length < line.length;
+    // A new value leaves most of its line standing; a shared word or two may be chance.
+    const isNewValue = fresh.size > 0 && (lost.length <= line.length / 2 || added.has(line[0] ?? ""));
     return lost.length > 0 && !isNewValue && !lost.some((word) => pointers.has(word));
   });
   const editsMore = removed.length > 0 && fresh.difference(asked).size > 0;

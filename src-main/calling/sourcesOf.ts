@@ -32,7 +32,7 @@ export function sourcesOf(evidence: Evidence, tools: Tool[]): Pick<Hints, "sourc
   const named = request.slice(0, 4000).match(fileNames) ?? [];
   const folders = paths.filter(isFolder);
   const inFolders = folders.flatMap((folder) => [folder, ...named.map((name) => folder + name)]);
-  const beside = paths.flatMap((path) => named.map((name) => path.replace(/[^/]*$/, () => name)));
+  const beside = named.map((name) => (paths[0] ?? "").replace(/[^/]*$/, () => name));
   const files = [...paths.filter((path) => !isFolder(path)), ...named];
   // A folder beside files is where they go, and not what is moved.
   const subject =

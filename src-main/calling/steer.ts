@@ -15,14 +15,21 @@ const lineEdges: Edges = {
   after: new RegExp(`^[^\\p{L}\\p{N}]*(\n|$)|^.{${longLine}}`, "u"),
 };
 
+const isAtStart = ({ state }: ReplyReader): boolean => state.phase === "start" && !state.held.trim();
+const opensCall = (reader: ReplyReader): boolean => reader.state.phase === "calls" || reader.likely() !== "";
+
+/** Whether a token, which would take the reply from `before` to `after`, is the first word of an unwanted reply. */
+export function isUnwanted({ unwanted = [] }: Hints, before: ReplyReader, after: ReplyReader): boolean {
+  const begun = (after.state.text + after.state.held).trim();
+  return isAtStart(before) && unwanted.some((reply) => reply === begun || reply.split(/\W/)[0] === begun);
+}
+
 /** What to multiply the probability of a token by, which would take the reply from `before` to `after`. */
 export function steer(hints: Hints, before: ReplyReader, after: ReplyReader, probability: number): number {
   const { match, phase, text, held } = after.state;
-  if (before.state.phase === "start" && !before.state.held.trim()) {
-    const opensCall = phase === "calls" || after.likely() !== "";
-    if (opensCall) return probability >= (hints.callConfidence ?? 0) ? (hints.callWeight ?? 1) : 0;
-    const begun = (text + held).trim();
-    return begun.length > 1 && hints.unwanted?.startsWith(begun) ? 0 : 1;
+  if (isAtStart(before)) {
+    if (!opensCall(after)) return 1;
+    return probability >= (hints.callConfidence ?? 0) ? (hints.callWeight ?? 1) : 0;
   }
   if (phase === "text")
     return hints.figures !== undefined && inventsNumber(hints.figures, text + held) ? inventedWeight : 1;

@@ -32,6 +32,8 @@ test.each([
   ["把鸡蛋加到购物清单里", ["文档/购物清单.txt"]],
   ["什么时候讨论预算", ["文档/会议记录.txt"]],
   ["Delete q3.txt", []],
+  ['save "new mower blade" as job.txt in garage', ["Garage"]],
+  ["move every .tmp to garage", ["Garage", "cache-a.tmp", "cache-b.tmp"]],
   ["Hello there", []],
 ])("%s", async (request, expected) => {
   const found = await findFiles(request, { listFiles: async () => entries, peekFile: async (path) => files[path] });

@@ -2,7 +2,7 @@ import type { ControlledEvaluateInputItem, LlamaContextSequence, Token } from "n
 import type { Fork, ModelReply, ModelRequest } from "../../agent/model.ts";
 import type { Dialect } from "../../calling/dialects/dialect.ts";
 import type { Doubt, ReplyReader } from "../../calling/replyReader.ts";
-import { steer } from "../../calling/steer.ts";
+import { isUnwanted, steer } from "../../calling/steer.ts";
 import type { CopyGuesser } from "./guess.ts";
 import { createSampler } from "./sampler.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -85,9 +85,12 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   function steered(ranked: Iterable<[Token, number]>): (Candidate & { weight: number })[] {
     const { hints } = request;
     if (!hints || partial.length > 0) return [];
+    const likeliest = [...fitting(Iterator.from(ranked).take(8))];
+    const wanted = likeliest.filter(({ reader: after }) => !after || !isUnwanted(hints, reader, after));
+    const mass = likeliest.reduce((rest, one) => rest - (wanted.includes(one) ? 0 : one.probability), 1);
     const weightOf = ({ reader: after, probability }: Candidate): number =>
-      probability * (after ? steer(hints, reader, after, probability) : 1);
-    return [...fitting(Iterator.from(ranked).take(8))]
+      probability * (after ? steer(hints, reader, after, probability / mass) : 1);
+    return wanted
       .map((candidate) => ({ ...candidate, weight: weightOf(candidate) }))
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => b.weight - a.weight);
@@ -191,9 +194,12 @@ function repeatsCalls(reader: ReplyReader): boolean {
   return calls.filter((call) => call === calls.at(-1)).length >= 3;
 }
 
-/** True when the last 256 tokens are one short passage over and over. */
+/** True when the last 200 tokens or so only repeat passages from just before. A list or a table differs in every row. */
 function isLooping(tokens: Token[], written: number): boolean {
-  if (written < 256) return false;
-  const tail = tokens.slice(-256);
-  return tail.slice(0, 64).some((_, at) => tail.every((token, index) => token === tail[index % (at + 1)]));
+  // Looking after every token would slow a GPU.
+  if (written < 256 || written % 16 > 2) return false;
+  const recent = tokens.slice(-Math.min(written, 768));
+  const runs = recent.slice(0, -12).map((_, at) => recent.slice(at, at + 12).join());
+  const known = new Set(runs.slice(0, -192));
+  return runs.slice(-192).every((run) => known.has(run));
 }
