@@ -8,6 +8,8 @@ const workers = Object.fromEntries(globSync("src-main/**/*.worker.ts").map((file
 export default defineConfig({
   main: {
     build: {
+      // The window waits for these, and each is dozens of small files.
+      externalizeDeps: { exclude: ["zod", "diff"] },
       rollupOptions: {
         input: { desktop: "src-main/desktop/main.ts", cli: "src-main/cli/main.ts", ...workers },
         // One flat folder, so that a worker lies beside whichever chunk starts it.

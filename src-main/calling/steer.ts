@@ -3,7 +3,7 @@ import type { ReplyReader } from "./replyReader.ts";
 
 const inventedWeight = 0.01;
 /** A model that quotes only a setting's name goes on to replace the name with the value. */
-const halfLineWeight = 0.01;
+const halfLineWeight = 0.1;
 
 /** What may stand before and after a copied passage. */
 type Edges = { before: RegExp; after: RegExp };

@@ -107,6 +107,8 @@ test("a model that will not call, where it must, is led to a valid call", async 
 
 test("a reply that goes round in circles is ended", async () => {
   expect(await write(models.qwen2, "And so on. ".repeat(100))).toMatchObject({ finish: "length" });
+  expect(await write(models.qwen2, call("\n".repeat(500)))).toMatchObject({ finish: "length" });
+  expect(await write(models.qwen2, call("Again.\n".repeat(150)))).toMatchObject({ finish: "complete" });
   const rows = Array.from({ length: 120 }, (_, row) => `| Paid in full by the customer | ${row} |\n`);
   expect(await write(models.qwen2, rows.slice(0, 12).join("").repeat(9))).toMatchObject({ finish: "length" });
   expect(await write(models.qwen2, rows.join(""))).toMatchObject({ finish: "complete" });

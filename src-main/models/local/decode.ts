@@ -35,6 +35,8 @@ export type Decoded = {
 type Candidate = { token: Token; probability: number; text: string; reader?: ReplyReader; partial: Token[] };
 
 const thinkingBudget = 1024;
+const repeatsAllowedInCall = 1024;
+const blankRun = /^n?(\\n){90,}\\?$/;
 const leastForkOdds = 0.01;
 const ranking = { generateNext: { probabilities: true, options: { temperature: 1, topK: 100, topP: 1 } } };
 
@@ -159,8 +161,11 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
     decoding.onProgress(reader);
     if (reader.mustEnd || repeatsCalls(reader)) return ended("complete");
     if (signal.aborted) return ended("aborted");
-    if (written() >= decoding.maxTokens || (!reader.state.match && isLooping(tokens, written())))
-      return ended("length");
+    // A file may rightly repeat itself, so a call gets more patience than an answer, but not for blank lines.
+    const isStuck = reader.state.match
+      ? blankRun.test(raw.slice(-200)) || (written() >= repeatsAllowedInCall && isLooping(tokens, written()))
+      : isLooping(tokens, written());
+    if (isStuck || written() >= decoding.maxTokens) return ended("length");
 
     const guess = guessNext(rest).slice(0, decoding.maxTokens - written() - 1);
     const certain = tokens.slice(sequence.nextTokenIndex);
