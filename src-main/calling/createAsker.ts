@@ -39,7 +39,7 @@ export function createAsker(turn: Turn, composer: Composer): Ask {
         }
       };
       try {
-        const reply = await replyTo({ ...request, thinking: turn.thinking, hints }, evidence, relay);
+        const { forks: _, ...reply } = await replyTo({ ...request, thinking: turn.thinking, hints }, evidence, relay);
         const ready = withoutPremature(reply.calls, informs);
         waiting = reply.calls[ready.length]?.name;
         const calls = ready.map((call) => composer.toProposed(call, inView));

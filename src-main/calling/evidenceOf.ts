@@ -29,6 +29,7 @@ export type Evidence = {
 const facts = /\d+(?:[.:,]\d+)*|(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
 const maxRequestCharacters = 4000;
 const maxResultCharacters = 8000;
+const maxMentions = 12;
 
 /** `items` are those of one turn. */
 export function evidenceOf(items: Item[]): Evidence {
@@ -46,8 +47,10 @@ export function evidenceOf(items: Item[]): Evidence {
   const done = succeeded.filter(({ step }) => step !== null);
   const written = done.map(argumentText).join("\n");
   const used = new Set(wordsOf(written));
-  const mention = (kind: Mention["kind"]) => (text: string) => ({ kind, text });
-  const found = succeeded.map((call) => `${pathOf(call)}\n${call.result}`.toLowerCase());
+  const mention =
+    (kind: Mention["kind"]) =>
+    (text: string): Mention => ({ kind, text });
+  const found = succeeded.map((call) => `${pathOf(call)}\n${call.result.slice(0, maxResultCharacters)}`.toLowerCase());
   const fileText = succeeded
     .flatMap(({ tool, result }) => (tool === "read_file" ? result.slice(0, maxResultCharacters) : []))
     .join("\n");
@@ -80,7 +83,7 @@ export function evidenceOf(items: Item[]): Evidence {
     seen,
     words: new Set([...wordsOf(request.slice(0, maxResultCharacters)), ...seenWords]),
     pointers: new Set(wordsOf(unnamed)).difference(pathWords),
-    mentions: mentions.filter((one) => !isUsedIn(written, one.text)),
+    mentions: mentions.slice(0, maxMentions).filter((one) => !isUsedIn(written, one.text)),
   };
 }
 

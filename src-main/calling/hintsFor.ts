@@ -16,7 +16,7 @@ const odds = { likely: 8, veryLikely: 50, unlikely: 0.05, veryUnlikely: 0.005 };
 /** From a tool's lead in likeness to the request: a tenth makes it about seven times as likely. */
 const oddsOf = (lead: number): number => Math.min(odds.veryLikely, Math.exp(20 * lead));
 
-/** What the turn's own items say about the next step.  */
+/** What the turn's own items say about the next step. */
 export function hintsFor(evidence: Evidence, tools: Tool[], { showsAll, favoured }: Composed): Hints {
   const { request, calls, seen, paths, mentions } = evidence;
   const made = calls.filter(({ step }) => step !== null);
@@ -55,11 +55,9 @@ export function hintsFor(evidence: Evidence, tools: Tool[], { showsAll, favoured
       pageIsUnread || canMend || (namesUnseenFile && calls.length > 0) ? odds.likely : oddsOf(overlooked[0]?.lead ?? 0),
     toolWeights: {
       ...(showsAll && { read_file: odds.unlikely }),
-
       ...((showsAll || !tableName.test(inSight)) && { query_table: odds.unlikely }),
       ...(inSight.search(webAddresses) < 0 && { fetch_page: odds.unlikely }),
       ...(pageIsUnread && { fetch_page: odds.veryLikely }),
-
       rename_files: seesOnlyManyFiles ? odds.veryLikely : odds.veryUnlikely,
     },
     firstToolWeights: {

@@ -70,6 +70,24 @@ test("of 500 tools a few are shown, the fitting or pinned one among them", async
   expect(await shown({ toolChoice: { name: "lamp_77" } })).toContain("lamp_77");
 });
 
+test("of many tools only the best fits keep their parameters' descriptions; a few tools all do", async () => {
+  const parameters = {
+    type: "object",
+    properties: { description: { type: "string", description: "Long. ".repeat(40) } },
+  };
+  const lamps = Array.from({ length: 20 }, (_, n) => ({
+    name: `lamp_${n}`,
+    description: "Dims a lamp. ".repeat(25),
+    parameters,
+  }));
+  const shown = async (tools) => (await ask(["."], { tools })).requests[0].tools;
+  const described = (tools) => tools.map((tool) => "description" in tool.parameters.properties.description);
+  const [best, ...others] = await shown([...lamps, { ...forecast, parameters }]);
+  expect(best.name).toBe("weather_forecast");
+  expect(described([best, others.at(-1)])).toEqual([true, false]);
+  expect(described(await shown(lamps.slice(0, 8)))).not.toContain(false);
+});
+
 test("A4: names are safe, distinct and independent of order", () => {
   const name = fc.oneof(
     fc.constantFrom("查询", "删除", "a.b", "a_b", "search", "x".repeat(80), `${"x".repeat(80)}y`),

@@ -33,10 +33,11 @@ test("a call that would fail gives way to one that the model nearly wrote, and o
 });
 
 test("a sound call is not written twice, however much the model hesitated", async () => {
-  const { files } = await turnWith({ "jobs.txt": "mow\n" }, "add sweep to jobs", [
+  const { files, items } = await turnWith({ "jobs.txt": "mow\n" }, "add sweep to jobs", [
     hesitant([["add_line", { path: "jobs.txt", line: "sweep" }]], fork("near", 0.99)),
   ]);
   expect(files).toEqual({ "jobs.txt": "mow\nsweep\n" });
+  expect(items.filter((item) => "forks" in item)).toEqual([]);
 });
 
 test.each([

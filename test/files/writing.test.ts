@@ -66,6 +66,7 @@ test("making a folder does not void the approval of a move into it", async () =>
 
 test.each([
   ["edit_file", { old_line: "a\nb", new_line: "$&\ny" }, "\uFEFF$&\r\ny\r\nc"],
+  ["edit_file", { old_line: "b", new_line: "" }, "\uFEFFa\r\nc"],
   ["add_line", { line: "d" }, "\uFEFFa\r\nb\r\nc\r\nd"],
   ["remove_line", { line: "a" }, "\uFEFFb\r\nc"],
   ["remove_line", { line: "c" }, "\uFEFFa\r\nb"],

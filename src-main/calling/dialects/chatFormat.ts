@@ -73,7 +73,8 @@ function formatWith(dialect: Dialect, source: string, specialTokens: SpecialToke
         .slice(0, fixedMessages)
         .flatMap((message) => (message.role === "assistant" ? message.calls.map(({ name }) => name) : []));
       let prepared = withOneSystemMessage(messages);
-      if (dialect.inline) prepared = dialect.inline(prepared, { tools, demonstrated, mustAnswer });
+      if (dialect.inline)
+        prepared = dialect.inline(prepared, { tools, demonstrated, mustAnswer, isKept: fixedMessages > 0 });
       if (dialect.oneCallPerMessage) prepared = splitCalls(prepared);
       if (!takesSystem) prepared = foldSystemMessage(prepared);
       const prompt = fill(prepared, dialect.inline ? [] : tools, thinking);

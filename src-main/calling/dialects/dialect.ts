@@ -5,6 +5,15 @@ import { type Shape, shapeOf } from "../shape.ts";
 
 export type ParsedCall = { name: string; arguments: Arguments };
 
+export type InlineSetting = {
+  tools: ToolSpec[];
+  /** The tools that have an example. */
+  demonstrated: string[];
+  mustAnswer: boolean;
+  /** Whether the start of the prompt is evaluated once and kept, so that its length hardly matters. */
+  isKept: boolean;
+};
+
 /** How one family of models is told about tools, and how it writes calls. */
 export type Dialect = {
   name: string;
@@ -16,8 +25,8 @@ export type Dialect = {
   /** From the opener to the end of the reply. With a `min` of 0 it may allow a way to say "no call". */
   calls(tools: ToolSpec[], limits: { min: number; max: number }): Rule;
   thinking?: { open: string; close: string };
-  /** For a template with no place for tools: puts tools, calls and results into plain messages. `demonstrated` tools have an example. */
-  inline?(messages: Message[], setting: { tools: ToolSpec[]; demonstrated: string[]; mustAnswer: boolean }): Message[];
+  /** For a template with no place for tools: puts tools, calls and results into plain messages. */
+  inline?(messages: Message[], setting: InlineSetting): Message[];
   /**
    * For a model that answers a result by making the same call again: that counts as choosing no tool, and this text,
    * put at the start of its reply, gets an answer out of it.

@@ -3,7 +3,7 @@ import { sequence } from "../grammar/rules.ts";
 import { listRule, spacedJson } from "../grammar/valueRule.ts";
 import { undescribed } from "../present.ts";
 import type { Shape } from "../shape.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect, InlineSetting } from "./dialect.ts";
 import { inlineTools } from "./inlineTools.ts";
 import { jsonCall } from "./jsonCall.ts";
 
@@ -12,8 +12,14 @@ const task = `You are an expert in composing functions. You are given a question
 Based on the question, you will need to make one or more function/tool calls to achieve the purpose. 
 If none of the functions can be used, point it out and refuse to answer. 
 If the given question lacks the parameters required by the function, also point it out.`;
-// Only a part of the card's text: it follows the tools, so it is read again with each new set, and the grammar keeps the form.
-const format = `If no function call is needed, please make the tool calls an empty list '[]'.
+const format = `The output MUST strictly adhere to the following format, and NO other text MUST be included.
+The example format is as follows. Please make sure the parameter type is correct. If no function call is needed, please make the tool calls an empty list '[]'.
+<tool_call>[
+{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},
+... (more tool calls as required)
+]</tool_call>`;
+// The format follows the tools, so it is read again with each new set. The grammar keeps the form anyway.
+const shortFormat = `If no function call is needed, please make the tool calls an empty list '[]'.
 <tool_call>[
 ... (more tool calls as required)
 ]</tool_call>`;
@@ -55,7 +61,7 @@ function withRequestRepeated(messages: Message[], demonstrated: string[]): Messa
   });
 }
 
-/** The model reads this as well as JSON Schema, in fewer tokens. */
+/** For single calls the model reads this as well as JSON Schema, in fewer tokens. */
 function flattened({ name, description, parameters }: ToolSpec): unknown {
   const { properties = {}, required = [] } = parameters as Shape;
   const entries = Object.entries(properties).map(([key, { description, type = "any", ...rest }]) => [
@@ -65,11 +71,13 @@ function flattened({ name, description, parameters }: ToolSpec): unknown {
   return { name, description, parameters: Object.fromEntries(entries) };
 }
 
-function toolPrompt(tools: ToolSpec[], demonstrated: string[]): string {
+function toolPrompt({ tools, demonstrated, isKept }: InlineSetting): string {
   if (tools.length === 0) return "";
   const list = (specs: unknown[]): string =>
     `You have access to the following tools:\n<tools>${spacedJson(specs)}</tools>`;
-  if (demonstrated.length === 0) return [task, list(tools.map(flattened)), format].join("\n\n");
+  if (!isKept) return [task, list(tools.map(flattened)), shortFormat].join("\n\n");
+  if (demonstrated.length === 0)
+    return [task, list(tools.map((tool) => ({ type: "function", function: tool }))), format].join("\n\n");
   // Examples teach the format better than these instructions, which also forbid the plain answers among them.
   return list(
     tools.map((tool) =>
@@ -83,12 +91,12 @@ export const smolLm2: Dialect = {
   speaks: (template) => template.includes("named SmolLM") && !template.includes("tool"),
   opener: "<tool_call>",
   calls: (tools, { min, max }) => sequence("<tool_call>[", listRule(jsonCall(tools), ", ", min, max), "]</tool_call>"),
-  inline: (messages, { tools, demonstrated, mustAnswer }) =>
+  inline: (messages, setting) =>
     inlineTools(
-      demonstrated.length > 0
-        ? withRequestRepeated(messages, demonstrated)
-        : withResultsExplained(messages, mustAnswer),
-      toolPrompt(tools, demonstrated),
+      setting.demonstrated.length > 0
+        ? withRequestRepeated(messages, setting.demonstrated)
+        : withResultsExplained(messages, setting.mustAnswer),
+      toolPrompt(setting),
       (list) => `<tool_call>${list}</tool_call>`,
     ),
   answerCue,

@@ -38,6 +38,8 @@ const thinkingBudget = 1024;
 const repeatsAllowedInCall = 1024;
 const blankRun = /^n?(\\n){90,}\\?$/;
 const leastForkOdds = 0.01;
+/** Each fork holds all the text before it, so a long call would make very much of it. */
+const forkedCharacters = 1000;
 const ranking = { generateNext: { probabilities: true, options: { temperature: 1, topK: 100, topP: 1 } } };
 
 /** Writes one reply. Each batch holds the tokens that are certain, then some guessed ones, which are checked. */
@@ -103,7 +105,8 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
     const chosen = sample(likely);
     if (!chosen) return sample(fitting(ranked)) ?? sample(fitting(fallback()));
     const rivals = likely.filter((one) => one !== chosen && one.text && one.weight >= leastForkOdds * chosen.weight);
-    for (const { text, weight, reader: after } of reader.state.phase === "calls" ? rivals : []) {
+    const isEarlyInCalls = reader.state.phase === "calls" && (reader.state.match?.text.length ?? 0) < forkedCharacters;
+    for (const { text, weight, reader: after } of isEarlyInCalls ? rivals : []) {
       const callsBefore = reader.calls().complete.length;
       const inValue = [after, chosen.reader].some((one) => one?.isInValue);
       forks.push({ start: raw + text, odds: weight / chosen.weight, callsBefore, inValue });
