@@ -17,7 +17,11 @@ const odds = { likely: 8, veryLikely: 50, unlikely: 0.05, veryUnlikely: 0.005 };
 const oddsOf = (lead: number): number => Math.min(odds.veryLikely, Math.exp(20 * lead));
 
 /** What the turn's own items say about the next step. */
-export function hintsFor(evidence: Evidence, tools: Tool[], { showsAll, favoured }: Composed): Hints {
+export function hintsFor(
+  evidence: Evidence,
+  tools: Tool[],
+  { showsAll, favoured, request: { tools: inView } }: Composed,
+): Hints {
   const { request, calls, seen, paths, mentions } = evidence;
   const made = calls.filter(({ step }) => step !== null);
   const latest = made.filter(({ step }) => step === made.at(-1)?.step);
@@ -28,6 +32,7 @@ export function hintsFor(evidence: Evidence, tools: Tool[], { showsAll, favoured
 
   const inSight = `${request}\n${seen}`;
   const pageIsUnread = calls.length === 0 && request.search(webAddresses) >= 0;
+  const pageReaders = inView.filter(({ parameters }) => Object.hasOwn(parameters.properties ?? {}, "url"));
   const queried = succeeded && latest.every(({ tool }) => tool === "query_table");
   // A missing file is not to be mended by taking another.
   const canMend =
@@ -57,7 +62,7 @@ export function hintsFor(evidence: Evidence, tools: Tool[], { showsAll, favoured
       ...(showsAll && { read_file: odds.unlikely }),
       ...((showsAll || !tableName.test(inSight)) && { query_table: odds.unlikely }),
       ...(inSight.search(webAddresses) < 0 && { fetch_page: odds.unlikely }),
-      ...(pageIsUnread && { fetch_page: odds.veryLikely }),
+      ...(pageIsUnread && pageReaders.length === 1 && { fetch_page: odds.veryLikely }),
       rename_files: seesOnlyManyFiles ? odds.veryLikely : odds.veryUnlikely,
     },
     firstToolWeights: {
