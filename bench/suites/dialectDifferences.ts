@@ -32,7 +32,7 @@ const masks: Mask[] = [
 export function forPeer(dialect: Dialect, conversation: Conversation): Conversation & { reasons: Reason[] } {
   const { messages, tools, oneByOne } = conversation;
   if (dialect.inline && tools.length > 0) {
-    const plain = dialect.inline(messages, { tools, demonstrated: [], mustAnswer: false });
+    const plain = dialect.inline(messages, { tools, demonstrated: [], mustAnswer: false, isKept: false });
     return { ...conversation, messages: plain, tools: [], reasons: ["inline"] };
   }
   if (dialect.oneCallPerMessage && oneByOne) return { ...conversation, messages: oneByOne, reasons: ["split"] };
