@@ -1,5 +1,6 @@
 import type { ModelCall } from "../agent/model.ts";
 import type { Preview } from "./judgeCalls.ts";
+import { nameOf } from "./words.ts";
 
 const extension = /(?<=[^/])\.\d*[a-z][a-z\d]{0,4}$/i;
 /** A shorter text may be a name, whose capital is welcome. */
@@ -19,7 +20,7 @@ export async function asAsked(call: ModelCall, request: string, preview: Preview
 async function lostExtension(call: ModelCall, newName: string, request: string, preview: Preview): Promise<string> {
   if (newName.startsWith(".") || extension.test(newName)) return "";
   const plan = await preview(call).catch(() => undefined);
-  const oldName = `${plan?.arguments.path ?? ""}`.split("/").at(-1) ?? "";
+  const oldName = nameOf(`${plan?.arguments.path ?? ""}`);
   const [ending = ""] = extension.exec(oldName) ?? [];
   return newName + ending === oldName || request.toLowerCase().includes(oldName.toLowerCase()) ? "" : ending;
 }

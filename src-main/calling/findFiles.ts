@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { fileNames } from "../agent/lookUpText.ts";
 import type { FileEntry, Setting } from "../agent/turn.ts";
-import { quotations, webAddresses, wordsOf } from "./words.ts";
+import { nameOf, quotations, webAddresses, wordsOf } from "./words.ts";
 
 type Candidate = { entry: FileEntry; name: string[]; isNamed: boolean; strength: Map<string, number> };
 
@@ -146,10 +146,6 @@ function leading(candidates: Candidate[], score: (candidate: Candidate) => numbe
 function isSaidInOnePiece(name: string[], spoken: string[]): boolean {
   const said = name.filter((word) => spoken.includes(word));
   return spoken.some((_, at) => said.every((word) => spoken.slice(at, at + said.length).includes(word)));
-}
-
-function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
 }
 
 function isNamedIn(request: string, { path, isFolder }: FileEntry): boolean {

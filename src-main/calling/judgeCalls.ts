@@ -2,7 +2,7 @@ import type { ModelCall } from "../agent/model.ts";
 import { MissingPathError, type Plan } from "../agent/tool.ts";
 import type { Arguments } from "../protocol/items.ts";
 import { argumentText, type Evidence, isUsedIn } from "./evidenceOf.ts";
-import { wordsOf } from "./words.ts";
+import { nameOf, wordsOf } from "./words.ts";
 
 /** Soundness is 1 without a flaw. Each flaw multiplies it by how often such a call is right all the same. */
 export type Verdict = {
@@ -36,14 +36,13 @@ type Called = { arguments: Arguments };
 const subjectOf = ({ arguments: { path, from } }: Called): string => `${path ?? from ?? ""}`;
 /** The name that a call gives to a file. */
 const targetOf = ({ arguments: { to, new_name: newName, path } }: Called): string => `${to ?? newName ?? path ?? ""}`;
-const nameOf = (path: string): string => path.split("/").at(-1) ?? "";
 
 /** Judges calls by their previews, and runs nothing. */
 export async function judgeCalls(calls: ModelCall[], evidence: Evidence, preview: Preview): Promise<Verdict> {
-  const verdict: Verdict = {
+  const verdict: Omit<Verdict, "writes"> = {
     ofCalls: [],
     ofWhole: 1,
-    writes: false,
+
     leavesFileUnmade: false,
     useless: [],
     missedBy: [],
@@ -52,7 +51,7 @@ export async function judgeCalls(calls: ModelCall[], evidence: Evidence, preview
   const earlier: Plan[] = [];
   for (const [index, call] of calls.entries()) {
     const name = nameOf(subjectOf(call));
-    const followsOn = verdict.writes && isUsedIn(written.join("\n"), name);
+    const followsOn = earlier.length > 0 && isUsedIn(written.join("\n"), name);
     const wasSeen = evidence.paths.some((path) => `/${path}`.endsWith(`/${name}`));
     const plan = await preview(call).catch((error) => (error instanceof MissingPathError ? "missing" : "failed"));
     written.push(argumentText(call));
@@ -68,7 +67,6 @@ export async function judgeCalls(calls: ModelCall[], evidence: Evidence, preview
       verdict.useless.push(index);
       verdict.ofCalls.push(followsOn ? soundness.mayRightlyFail : soundness.useless);
     } else if (plan?.effect === "write") {
-      verdict.writes = true;
       earlier.push(plan);
       // A corrected path may name a folder that the model left out.
       written.push(argumentText(plan));
@@ -80,7 +78,7 @@ export async function judgeCalls(calls: ModelCall[], evidence: Evidence, preview
     verdict.ofWhole *= soundness.leavesOut[kind];
     verdict.leavesFileUnmade ||= kind === "newFile";
   }
-  return verdict;
+  return { ...verdict, writes: earlier.length > 0 };
 }
 
 function changedLines({ preview: { diff = "" } }: Plan, sign: "+" | "-"): string[] {

@@ -2,7 +2,7 @@ import { fileNames } from "../agent/lookUpText.ts";
 import type { Hints, Source } from "../agent/model.ts";
 import type { Tool } from "../agent/tool.ts";
 import type { Evidence } from "./evidenceOf.ts";
-import { wordsOf } from "./words.ts";
+import { nameOf, wordsOf } from "./words.ts";
 
 /** These decide only where the model hesitates. */
 const [likely, possible] = [12, 3];
@@ -14,9 +14,7 @@ export function destinationsOf({ paths }: Evidence): string[] {
   return paths
     .filter(isFolder)
     .flatMap((folder) =>
-      paths
-        .filter((path) => !isFolder(path) && !path.startsWith(folder))
-        .map((path) => folder + path.split("/").at(-1)),
+      paths.filter((path) => !isFolder(path) && !path.startsWith(folder)).map((path) => folder + nameOf(path)),
     );
 }
 

@@ -32,3 +32,8 @@ function stem(word: string): string {
   if (word.length <= 3) return word.replace(/^0+(?=\d)/, "");
   return word.replace(/ies?$/, "y").replace(/(?<=x|ch|sh|ss)es$|(?<![su])s$/, "");
 }
+
+/** The last part of a path. */
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
