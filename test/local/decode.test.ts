@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { jsonInTags } from "../../src-main/calling/dialects/jsonInTags.ts";
 import { ReplyReader } from "../../src-main/calling/replyReader.ts";
@@ -10,7 +11,7 @@ import { llamaCppFile } from "../calling/chatTemplates.ts";
 const models = {};
 beforeAll(async () => {
   const llama = await loadLlama({ gpu: false });
-  for (const name of ["qwen2", "llama-spm", "gemma-4"]) {
+  for (const name of ["qwen2", "llama-bpe", "llama-spm", "gemma-4"]) {
     models[name] = await llama.loadModel({ modelPath: llamaCppFile(`ggml-vocab-${name}.gguf`), vocabOnly: true });
   }
 }, 120_000);
@@ -69,7 +70,7 @@ async function write(model, wanted, { prompt = "Go.\n", guesser, request = {} } 
 const call = (content) =>
   `<tool_call>\n{"name": "write_file", "arguments": {"path": "a.txt", "content": ${JSON.stringify(content)}}}\n</tool_call>`;
 
-test.each(["qwen2", "llama-spm", "gemma-4"])(
+test.each(["qwen2", "llama-bpe", "llama-spm", "gemma-4"])(
   "B6: with %s, text that comes byte by byte streams in whole characters",
   async (name) => {
     const text = "So: 天氣𠮷🙂 and 𠮷🙂天氣.";
@@ -79,6 +80,27 @@ test.each(["qwen2", "llama-spm", "gemma-4"])(
     expect((await write(models[name], call(text))).reader.calls().complete[0].arguments.content).toBe(text);
   },
 );
+
+test.each(["qwen2", "llama-bpe", "llama-spm", "gemma-4"])(
+  "with %s, a space before punctuation is kept",
+  async (name) => {
+    const text = "cp .env . && echo a ? b : c , it 's ' done !";
+    expect((await write(models[name], text)).reader.state.text).toBe(text);
+    expect((await write(models[name], call(text))).reader.calls().complete[0].arguments.content).toBe(text);
+  },
+);
+
+test.each(["qwen2", "llama-bpe", "gemma-4"])("with %s, any text is spelled back as it was tokenized", (name) => {
+  const vocabulary = vocabularyOf(models[name]);
+  const unit = fc.oneof(
+    fc.string({ unit: "binary-ascii", maxLength: 1 }),
+    fc.string({ unit: "grapheme", maxLength: 1 }),
+  );
+  const property = fc.property(fc.string({ unit, maxLength: 40 }), (text) => {
+    expect(vocabulary.text(vocabulary.tokenize(text))).toBe(text);
+  });
+  fc.assert(property, { seed: 5, numRuns: 300 });
+});
 
 test("forced and guessed tokens give the same call in fewer batches", async () => {
   const content = "The quick brown fox jumps over the lazy dog, and then it runs back to the den that it left at dawn.";

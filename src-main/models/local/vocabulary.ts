@@ -1,4 +1,5 @@
 import type { LlamaModel, Token } from "node-llama-cpp";
+import { spellerOf } from "./spellerOf.ts";
 
 /** A Unicode noncharacter that marks where tokenizing must break, so that no control token can span it. */
 const breakMark = "\uFDD0";
@@ -32,6 +33,7 @@ export function vocabularyOf(model: LlamaModel): Vocabulary {
   const addsSpace = model.detokenize(model.tokenize("a"), true, lead) !== "a";
   const tokenize = (text: string): Token[] =>
     addsSpace ? model.tokenize(`\n${text}`, true).slice(lead.length) : model.tokenize(text, true);
+  const spell = spellerOf(model);
   const pieces = new Map<Token, string>();
 
   function defuse(data: unknown): unknown {
@@ -54,8 +56,8 @@ export function vocabularyOf(model: LlamaModel): Vocabulary {
     },
     text(run) {
       const [only] = run;
-      if (only === undefined || run.length > 1) return model.detokenize(run, true, lead);
-      const piece = pieces.get(only) ?? model.detokenize(run, true, lead);
+      if (only === undefined || run.length > 1) return spell(run);
+      const piece = pieces.get(only) ?? spell(run);
       pieces.set(only, piece);
       return piece;
     },
