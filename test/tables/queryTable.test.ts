@@ -72,7 +72,7 @@ describe("SQL as a small model writes it", () => {
 
   test.each([
     ["SELECT price FROM t", /no such column: price[\s\S]*unit_price \(number\)/],
-    ['SELECT sum("price") FROM t', /no such column/],
+    ['SELECT sum("price") FROM t', /no such column.*single quotes/],
     ["SELECT sum(category) FROM t", /"Food" is not a number/],
     ["SELECT max(category * 2) FROM t", /category holds text/],
     ["SELECT day - 1 FROM t", /julianday/],

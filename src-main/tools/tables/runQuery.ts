@@ -13,7 +13,9 @@ export function runQuery(source: Source, sql: string): ToolResult {
   try {
     return answer(source, sql);
   } catch (error) {
-    throw new Error([messageOf(error).replace(/\.?$/, "."), ...source.tables.map(listColumns)].join("\n"));
+    const problem = messageOf(error).replace(/\.?$/, ".");
+    const advice = problem.startsWith("no such column") ? " A text value goes in single quotes." : "";
+    throw new Error([problem + advice, ...source.tables.map(listColumns)].join("\n"));
   }
 }
 
