@@ -1,4 +1,4 @@
-import { type Delta, joinReplies, type ModelReply, type ModelRequest } from "../agent/model.ts";
+import { type Delta, joinReplies, type ModelCall, type ModelReply, type ModelRequest } from "../agent/model.ts";
 import type { Turn } from "../agent/turn.ts";
 import { asAsked } from "./asAsked.ts";
 import { carefully } from "./carefully.ts";
@@ -9,6 +9,8 @@ import { restOfRequest, withRest } from "./restOfRequest.ts";
 import { uses } from "./techniques.ts";
 import { unmadeFile, withReminder } from "./unmadeFile.ts";
 
+import { calculator, withSumsChecked } from "./withSumsChecked.ts";
+
 type Replier = (request: ModelRequest, evidence: Evidence, onDelta: (delta: Delta) => void) => Promise<ModelReply>;
 
 const tokensForAnotherCall = 64;
@@ -17,11 +19,21 @@ const tokensForAnotherCall = 64;
 export function createReplier({ model, tools, signal }: Turn): Replier {
   const fileTools = new Map(tools.filter((tool) => tool.fileTool).map((tool) => [tool.name, tool]));
   const generate = carefully(model, [...fileTools.keys()]);
-  const quietly = (request: ModelRequest): Promise<ModelReply> => generate(request, () => {}, signal);
+  const aloud = (request: ModelRequest, onDelta: (delta: Delta) => void): Promise<ModelReply> =>
+    generate(request, onDelta, signal);
+  const quietly = (request: ModelRequest): Promise<ModelReply> => aloud(request, () => {});
   const preview: Preview = async (call) => fileTools.get(call.name)?.plan(call.arguments);
   // Only a GGUF, which alone gives asides, goes on from where it stopped at little cost.
-  const reminds = model.aside !== undefined && fileTools.size > 0 && uses("reminders");
+  const asksCheaply = model.aside !== undefined;
+  const reminds = asksCheaply && fileTools.size > 0 && uses("reminders");
+  const checksSums = asksCheaply && uses("checked-sums");
   let askedForRest = false;
+
+  /** The calculator has no effect, so it can be tried without the gate. */
+  async function resultOf(call: ModelCall): Promise<string | undefined> {
+    const plan = await tools.find(({ name, server }) => name === calculator && !server)?.plan(call.arguments);
+    return (await plan?.run({ signal, onProgress() {} }).catch(() => undefined))?.text;
+  }
 
   function reconsidered(first: ModelReply, request: ModelRequest, evidence: Evidence): Promise<ModelReply> {
     const again = { ...request, maxTokens: first.usage.generatedTokens + tokensForAnotherCall };
@@ -47,7 +59,10 @@ export function createReplier({ model, tools, signal }: Turn): Replier {
   return async (plain, evidence, onDelta) => {
     const rest = plain.hints?.expected && reminds && !askedForRest && restOfRequest(evidence);
     const request = rest ? withRest(plain, rest, evidence) : plain;
-    const first = await generate(request, onDelta, signal);
+    const first = await (checksSums
+      ? withSumsChecked(request, onDelta, { generate: aloud, resultOf })
+      : aloud(request, onDelta));
+
     askedForRest ||= !!rest;
     const best = fileTools.size > 0 && uses("reconsidering") ? await reconsidered(first, request, evidence) : first;
     const reply = await reminded(best, plain, evidence);

@@ -4,6 +4,7 @@ export const techniques = [
   "steering",
   "reconsidering",
   "reminders",
+  "checked-sums",
   "made-up-values",
   "restating",
   "guessing",
