@@ -5,12 +5,12 @@ import { setTimeout } from "node:timers/promises";
 import OpenAI from "openai";
 import type { Message } from "../../src-main/agent/model.ts";
 import { chatFormat } from "../../src-main/calling/dialects/chatFormat.ts";
-import { chatTemplate, llamaCppFile, realTemplates } from "../../test/calling/chatTemplates.ts";
+import { chatTemplate, realTemplates } from "../../test/calling/chatTemplates.ts";
 import { need, type Options } from "../options.ts";
 import { printTable } from "../report/figures.ts";
 import { startProcess } from "../sides/startProcess.ts";
 import { type Conversation, conversations } from "./dialectConversations.ts";
-import { deliberate, explainDifference, forPeer } from "./dialectDifferences.ts";
+import { deliberate, explainDifference, forPeer, peerTemplate } from "./dialectDifferences.ts";
 
 /** Compares Deskhand's prompt with llama-server's, in each real chat template. No model runs. */
 export async function checkDialects(options: Options, folder: string): Promise<void> {
@@ -65,10 +65,12 @@ async function withServer<Value>(
   use: (client: OpenAI) => Promise<Value>,
 ): Promise<Value> {
   const log = join(folder, `${template}.log`);
+  const file = join(folder, `${template}.jinja`);
+  writeFileSync(file, peerTemplate(chatTemplate(template)));
   const apiKey = randomUUID();
   const command = [
     ...[need(options, "llamaServer"), "--model", need(options, "model"), "--host", "127.0.0.1", "--port", "0"],
-    ...["--jinja", "--chat-template-file", llamaCppFile(`templates/${template}.jinja`)],
+    ...["--jinja", "--chat-template-file", file],
     ...["--no-warmup", "--no-repack", "--threads", "1", "--ctx-size", "256", "--parallel", "1"],
   ];
   writeFileSync(log, "");

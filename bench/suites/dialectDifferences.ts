@@ -1,9 +1,11 @@
 import type { Dialect } from "../../src-main/calling/dialects/dialect.ts";
+import { smolLm3, smolLm3Template } from "../../src-main/calling/dialects/smolLm3.ts";
 import type { Conversation } from "./dialectConversations.ts";
 
 /** All the ways in which Deskhand's prompt may differ from llama-server's. */
 export const deliberate = {
   inline: "The template has no place for tools or calls, so both sides get the plain messages that Deskhand makes.",
+  replaced: "The published template loses calls, so both sides get the one that Deskhand uses in its place.",
   split: "The template refuses parallel calls, so llama-server is given them one by one, as Deskhand writes them.",
   thought: "Earlier replies keep their empty thought, so that the prompt only grows.",
   date: "The template's default date stays, so that saved prompts outlive midnight.",
@@ -28,6 +30,10 @@ const masks: Mask[] = [
   { reason: "system", dialects: ["plain JSON"], hide: (prompt) => prompt.replace("\n\nGo on.", "\nGo on.") },
 ];
 
+export function peerTemplate(published: string): string {
+  return smolLm3.speaks(published) ? smolLm3Template : published;
+}
+
 /** The conversation in a form that the template can take. */
 export function forPeer(dialect: Dialect, conversation: Conversation): Conversation & { reasons: Reason[] } {
   const { messages, tools, oneByOne } = conversation;
@@ -36,7 +42,7 @@ export function forPeer(dialect: Dialect, conversation: Conversation): Conversat
     return { ...conversation, messages: plain, tools: [], reasons: ["inline"] };
   }
   if (dialect.oneCallPerMessage && oneByOne) return { ...conversation, messages: oneByOne, reasons: ["split"] };
-  return { ...conversation, reasons: [] };
+  return { ...conversation, reasons: dialect === smolLm3 ? ["replaced"] : [] };
 }
 
 /** The reasons that it takes to make the prompts equal, or nothing if they differ in any other way. */

@@ -29,8 +29,8 @@ export type Hints = {
   expected?: string;
   /** Replies that would be wrong here, and whose first words are therefore not written. */
   unwanted?: string[];
-  /** A reply starts with a call only if the model gives that at least this probability. */
-  callConfidence?: number;
+  /** An answer may well do here, so a model that is known to call too readily must be sure of a call. */
+  doubtsCall?: boolean;
   /** What to multiply the probability of opening a call by. */
   callWeight?: number;
   /** By name, what to multiply the probability of choosing a tool by. A model that is sure still has its way. */
@@ -63,7 +63,10 @@ export type ModelRequest = {
   conversation?: string;
   /** How many messages at the start are the same in every conversation, and so worth keeping evaluated. */
   fixedMessages?: number;
+  /** The names of tools that change from request to request. They may be described after the fixed messages. */
+  passingTools?: string[];
   hints?: Hints;
+
   /** The `start` of a fork of an earlier reply to this same request: the reply begins with it. */
   start?: string;
 };

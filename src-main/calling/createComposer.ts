@@ -92,6 +92,9 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
           messages: [...fixed, ...messages],
           fixedMessages: fixed.length,
           tools,
+          passingTools: view.includes(findTools)
+            ? view.flatMap((tool) => (tool.fileTool ? [] : presented(tool).spec.name))
+            : [],
           toolChoice: pin ? { name: presented(pin).spec.name } : toolChoice,
           conversation: setting.conversation,
         };

@@ -22,8 +22,6 @@ type Entry = Presented & { own: ToolSpec };
 
 const maxRetries = 3;
 const tokensInFull = 400;
-/** A model that hesitates over whether any of the tools fits is most often right to. */
-const callConfidence = 0.7;
 
 /** A model for other programs: it sees a few short tools, and only valid calls come back, under the caller's own names. */
 export function dependableModel(model: Model, { embed }: { embed?: Embed }): Model {
@@ -72,7 +70,7 @@ export function dependableModel(model: Model, { embed }: { embed?: Embed }): Mod
           : { ...call, name: entry.own.name, ...checked };
       }
 
-      const hints = request.messages.at(-1)?.role === "user" && uses("steering") ? { callConfidence } : undefined;
+      const hints = request.messages.at(-1)?.role === "user" && uses("steering") ? { doubtsCall: true } : undefined;
       let earlier: ModelReply | undefined;
       for (let retries = 0; ; retries++) {
         // A structured answer that proves invalid is replaced, so it is not streamed.

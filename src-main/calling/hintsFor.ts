@@ -8,8 +8,6 @@ import { destinationsOf, sourcesOf } from "./sourcesOf.ts";
 import { uses } from "./techniques.ts";
 import { tableName, webAddresses, wordsOf } from "./words.ts";
 
-/** With the files already before it, a model that hesitates between calling and answering does better to answer. */
-export const callConfidence = 0.7;
 /** Odds by which the state of the turn makes a choice likelier. They decide only where the model hesitates. */
 const odds = { likely: 8, veryLikely: 50, unlikely: 0.05, veryUnlikely: 0.005 };
 
@@ -33,7 +31,7 @@ export function hintsFor(
   const inSight = `${request}\n${seen}`;
   const pageIsUnread = calls.length === 0 && request.search(webAddresses) >= 0;
   const pageReaders = inView.filter(({ parameters }) => Object.hasOwn(parameters.properties ?? {}, "url"));
-  const queried = succeeded && latest.every(({ tool }) => tool === "query_table");
+  const computed = succeeded && latest.every(({ tool }) => tool === "query_table" || tool === "calculate");
   // A missing file is not to be mended by taking another.
   const canMend =
     made.length <= 3 && latest.some(({ status, result }) => status === "error" && !result.includes("does not exist"));
@@ -55,7 +53,7 @@ export function hintsFor(
   return {
     expected,
     unwanted: [...(expected ? [] : [doneWord]), ...(hasNamedFile && !hasFailed ? [notFound] : [])],
-    callConfidence: doubtsCall ? callConfidence : undefined,
+    doubtsCall,
     callWeight:
       pageIsUnread || canMend || (namesUnseenFile && calls.length > 0) ? odds.likely : oddsOf(overlooked[0]?.lead ?? 0),
     toolWeights: {
@@ -72,7 +70,7 @@ export function hintsFor(
       ...(namesUnseenFile && calls.length > 0 && { write_file: odds.likely, copy_file: odds.likely }),
       ...(namesUnseenFile && showsAll && { search_files: odds.unlikely, list_folder: odds.unlikely }),
     },
-    figures: queried ? [request, ...made.map(({ result }) => result.slice(0, 8000))].join("\n") : undefined,
+    figures: computed ? [request, ...made.map(({ result }) => result.slice(0, 8000))].join("\n") : undefined,
     ...sourcesOf(evidence, tools),
   };
 }

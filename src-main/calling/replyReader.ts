@@ -74,6 +74,10 @@ export class ReplyReader {
     return state && new ReplyReader(this.rules, state);
   }
 
+  get dialect(): Dialect {
+    return this.rules.dialect;
+  }
+
   get canEnd(): boolean {
     const { match, phase } = this.state;
     if (match) return match.canEnd;
@@ -150,6 +154,7 @@ export class ReplyReader {
     if (thought && begun.startsWith(thought))
       return this.read({ ...fresh, phase: "thinking" }, begun.slice(thought.length));
     if (calls && begun.startsWith(dialect.opener)) return this.read({ ...fresh, phase: "calls", match: calls }, begun);
+    if (dialect.thinking && begun.startsWith(dialect.thinking.close)) return undefined;
     if (thought?.startsWith(begun) || (calls && dialect.opener.startsWith(begun))) return { ...state, held };
     // Having come this far, the model means to use a tool; it must not drift into imitating a result.
     if (mustCall || (calls && begun.startsWith(dialect.opener.slice(0, 6)))) return undefined;

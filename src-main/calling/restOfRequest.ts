@@ -2,7 +2,7 @@ import { doneWord } from "../agent/contextBudget.ts";
 import { type Shown, withShown } from "../agent/lookUpText.ts";
 import type { Message, ModelRequest } from "../agent/model.ts";
 import { type Evidence, isUsedIn } from "./evidenceOf.ts";
-import { callConfidence } from "./hintsFor.ts";
+
 import { quotations, wordsOf } from "./words.ts";
 
 const clauseEnd = /[.,;!?](?= )|[。，；！？]| (?=(?:and|then) )/gi;
@@ -37,6 +37,6 @@ export function withRest(request: ModelRequest, rest: string, { calls, ending = 
     { role: "assistant", text: doneWord, calls: [] },
     { role: "user", text: withShown(rest, shown.slice(0, 1)) },
   ];
-  const hints = { ...request.hints, expected: undefined, callConfidence };
+  const hints = { ...request.hints, expected: undefined, doubtsCall: true };
   return { ...request, messages: [...request.messages, ...exchange], hints };
 }

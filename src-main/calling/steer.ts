@@ -29,7 +29,8 @@ export function steer(hints: Hints, before: ReplyReader, after: ReplyReader, pro
   const { match, phase, text, held } = after.state;
   if (isAtStart(before)) {
     if (!opensCall(after)) return 1;
-    return probability >= (hints.callConfidence ?? 0) ? (hints.callWeight ?? 1) : 0;
+    const { callConfidence = 0, callWeight = 1 } = before.dialect;
+    return hints.doubtsCall && probability < callConfidence ? 0 : callWeight * (hints.callWeight ?? 1);
   }
   if (phase === "text")
     return hints.figures !== undefined && inventsNumber(hints.figures, text + held) ? inventedWeight : 1;

@@ -17,7 +17,8 @@ export const realTemplates: [template: string, dialect: string][] = [
   ["google-gemma-4-31B-it", "Gemma 4"],
   ["google-gemma-2-2b-it", "plain JSON"],
   ["microsoft-Phi-3.5-mini-instruct", "plain JSON"],
-  ["HuggingFaceTB-SmolLM3-3B", "plain JSON"],
+  ["HuggingFaceTB-SmolLM3-3B", "SmolLM3"],
+  ["ibm-granite-granite-3.3-2B-Instruct", "plain JSON"],
 ];
 
 /** A file of llama.cpp's `models` folder, which holds real chat templates and vocabularies. */

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chatFormat } from "../../src-main/calling/dialects/chatFormat.ts";
 import { ReplyReader } from "../../src-main/calling/replyReader.ts";
+import { steer } from "../../src-main/calling/steer.ts";
 import { chatTemplate, realTemplates } from "./chatTemplates.ts";
 
 const chatMlWithoutTools =
@@ -128,6 +129,23 @@ describe.each(templates)("%s", (name, dialect) => {
     expect(reader.calls()).toEqual({ complete: [], cutOff: false });
   });
 
+  test("another selection of tools leaves the prompt as it was until the end of the examples", () => {
+    const fixed = [...opening, ...exchange({ content: "x" }), { role: "assistant", text: "Kept.", calls: [] }];
+    fixed.push({ role: "user", text: "Examples end." }, { role: "assistant", text: "Fine.", calls: [] });
+    const [first, second] = ["tides", "trains"].map((name) =>
+      format
+        .render({
+          messages: [...fixed, { role: "user", text: "When?" }],
+          fixedMessages: fixed.length,
+          tools: [tools[0], { ...tools[1], name }],
+          passingTools: [name],
+        })
+        .split("Examples end."),
+    );
+    expect(first[0]).toBe(second[0]);
+    expect([first[1], second[1]]).toEqual([expect.stringContaining("tides"), expect.stringContaining("trains")]);
+  });
+
   // Gemma 4 closes an empty thought only in the reply that is being written.
   test.skipIf(dialect === "Gemma 4")("B4: the prompt only grows", () => {
     const turn = [...opening, ...exchange({ content: "x" })];
@@ -182,4 +200,24 @@ test.each(["Qwen3.5-4B", "openbmb-MiniCPM5-1B"])("%s is shown its constants as P
 test("a stop text ends the answer, also when it comes in pieces", () => {
   const reader = feed(readerFor(formatOf("SmolLM2"), { stop: ["END"] }), "ENough. END more", 2);
   expect([reader.state.text, reader.mustEnd]).toEqual(["ENough. ", true]);
+});
+
+test("an answer does not begin with the end of a thought that was never opened", () => {
+  expect(readerFor(formatOf("HuggingFaceTB-SmolLM3-3B")).after("</think>")).toBeUndefined();
+});
+
+test("a call that the model hesitates over is refused only for a model that calls too readily", () => {
+  const weightIn = (name) => {
+    const reader = readerFor(formatOf(name));
+    return steer({ doubtsCall: true }, reader, reader.after("<tool_call>"), 0.5);
+  };
+  expect(weightIn("SmolLM2")).toBe(0);
+  expect(weightIn("Qwen-Qwen3-0.6B")).toBe(1);
+});
+
+test("SmolLM3 is not switched to thinking by a word in its instructions", () => {
+  const messages = [{ role: "system", text: "Notes are in ~/think." }, opening[1]];
+  const prompt = formatOf("HuggingFaceTB-SmolLM3-3B").render({ messages, tools });
+  expect(prompt).toContain("Notes are in ~/think.");
+  expect(prompt).toContain("Reasoning Mode: /no_think");
 });

@@ -5,18 +5,20 @@ import { gemma4 } from "./gemma4.ts";
 import { jsonInTags } from "./jsonInTags.ts";
 import { llama3 } from "./llama3.ts";
 import { miniCpm5 } from "./miniCpm5.ts";
+import { withPassingToolsLate } from "./passingTools.ts";
 import { plainJson } from "./plainJson.ts";
 import { qwen35 } from "./qwen35.ts";
 import { smolLm2 } from "./smolLm2.ts";
+import { smolLm3 } from "./smolLm3.ts";
 
-const dialects = [smolLm2, qwen35, miniCpm5, gemma4, llama3, jsonInTags];
+const dialects = [smolLm3, smolLm2, qwen35, miniCpm5, gemma4, llama3, jsonInTags];
 
 export type ChatFormat = {
   dialect: Dialect;
   canThink: boolean;
   /** The prompt, up to where the model's reply begins. */
   render(
-    request: Pick<ModelRequest, "messages" | "tools" | "thinking" | "fixedMessages"> &
+    request: Pick<ModelRequest, "messages" | "tools" | "thinking" | "fixedMessages" | "passingTools"> &
       Partial<Pick<ModelRequest, "toolChoice" | "responseSchema">>,
   ): string;
 };
@@ -67,7 +69,10 @@ function formatWith(dialect: Dialect, source: string, specialTokens: SpecialToke
   return {
     dialect,
     canThink: dialect.thinking !== undefined && source.includes("enable_thinking"),
-    render({ messages, tools, thinking = false, fixedMessages = 0, toolChoice, responseSchema }) {
+    render(request) {
+      const { thinking = false, fixedMessages = 0, toolChoice, responseSchema } = request;
+      const { messages, tools } = withPassingToolsLate(request);
+
       const mustAnswer = toolChoice === "none" && tools.length > 0;
       const demonstrated = messages
         .slice(0, fixedMessages)

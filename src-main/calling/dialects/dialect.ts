@@ -32,9 +32,13 @@ export type Dialect = {
    * put at the start of its reply, gets an answer out of it.
    */
   answerCue?: string;
+  /** A reply that is free to be an answer starts with a call only if the model gives that at least this probability. */
+  callConfidence?: number;
+  /** What to multiply the probability of the opener by, for a model that understates it. */
+  callWeight?: number;
   /** The template takes one call in each message. */
   oneCallPerMessage?: boolean;
-  /** Mends a template that the Jinja library cannot run as it is. */
+  /** Mends a template that cannot be used as it is. */
   patchTemplate?(template: string): string;
   /** Restores what the template drops from earlier replies, so that the prompt only grows. */
   keepPrefix?(prompt: string, thinking: boolean): string;

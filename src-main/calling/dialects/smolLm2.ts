@@ -100,4 +100,6 @@ export const smolLm2: Dialect = {
       (list) => `<tool_call>${list}</tool_call>`,
     ),
   answerCue,
+  // It was trained to write nothing but calls, so when it hesitates it is most often right to.
+  callConfidence: 0.7,
 };
