@@ -2,9 +2,11 @@ import { Argument } from "commander";
 import { commandWithOptions, createRunFolder, type Options } from "./options.ts";
 import { runCommand } from "./runCommand.ts";
 import { timeFirstQuestion } from "./scenarios/timeFirstQuestion.ts";
+import { timeOverhead } from "./scenarios/timeOverhead.ts";
 import { timeRawSpeed } from "./scenarios/timeRawSpeed.ts";
 import { timeRestart } from "./scenarios/timeRestart.ts";
 import { timeWarm } from "./scenarios/timeWarm.ts";
+import { watchMemory } from "./scenarios/watchMemory.ts";
 import { bfclCases } from "./suites/bfclCases.ts";
 import { everydayCases } from "./suites/everydayCases.ts";
 
@@ -14,6 +16,8 @@ const scenarios: Record<string, (options: Options, folder: string) => Promise<vo
   "first-question": timeFirstQuestion,
   restart: timeRestart,
   raw: timeRawSpeed,
+  overhead: timeOverhead,
+  memory: watchMemory,
 };
 
 await runCommand(
