@@ -78,6 +78,15 @@ test.each([
   expect(fs.statSync(desk.at("run.sh")).mode & 0o777).toBe(0o755);
 });
 
+test.each([
+  ["order euros", "- post\n- fridge\n"],
+  ["order ", "- post\n  - euros\n- fridge\n"],
+])("emptying %j in a list leaves no bare bullet", async (old_line, expected) => {
+  const desk = openDesk({ "trip.md": "- post\n  - order euros\n- fridge\n" });
+  await desk.call("edit_file", { path: "trip.md", old_line, new_line: "" });
+  expect(desk.read("trip.md")).toBe(expected);
+});
+
 test("an edit that cannot be exact changes nothing and says why", async () => {
   const desk = openDesk({
     "a.txt": "oat milk\nmilk\neggs\nport = 1\n",

@@ -27,9 +27,12 @@ export const editFile = defineFileTool<{ path: string; old_line: string; new_lin
       }
       const ending = lineEndingOf(text.includes("\n", at) ? text.slice(at) : text);
       const [before, after] = [text.slice(0, at), text.slice(at + old.length)];
-      // A whole line that becomes nothing leaves no blank line behind.
-      const removesLines = input.new_line === "" && !old.endsWith("\n") && (at === 0 || before.endsWith("\n"));
-      return before + withLineEnding(input.new_line, ending) + (removesLines ? after.replace(/^\r?\n/, "") : after);
+      // A whole line that becomes nothing leaves no blank line or bare bullet behind.
+      const lineStart = before.lastIndexOf("\n") + 1;
+      const isWhole = /^(\s*[-*+] )?$/.test(before.slice(lineStart)) && /^(\r?\n|$)/.test(after);
+      if (input.new_line === "" && !old.endsWith("\n") && isWhole)
+        return before.slice(0, lineStart) + after.replace(/^\r?\n/, "");
+      return before + withLineEnding(input.new_line, ending) + after;
     });
   },
 });
