@@ -27,6 +27,13 @@ export const recommendedModels = [
     licence: "Apache-2.0",
   },
   {
+    uri: "hf:ggml-org/SmolLM3-3B-GGUF:Q4_K_M",
+    name: "SmolLM3 3B",
+    note: "The best of those that Deskhand has been measured with; English and five other European languages.",
+    bytes: 1.92e9,
+    licence: "Apache-2.0",
+  },
+  {
     uri: "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF:Q4_K_M",
     name: "SmolLM2 1.7B",
     note: "The model that Deskhand's tests run. English only, and weaker than the others.",
@@ -45,7 +52,7 @@ export type PinnedModel = {
 };
 
 export const testModel: PinnedModel = {
-  uri: recommendedModels[3].uri,
+  uri: recommendedModels[4].uri,
   file: "models/smollm2-1.7b-instruct-q4_k_m.gguf",
   conversion: { repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct", type: "q4_k_m" },
 };
