@@ -30,7 +30,11 @@ export function readChanges({ files: folder }: Workspace, before: Files): Record
   const after: Record<string, string | null> = Object.fromEntries(Object.keys(before).map((path) => [path, null]));
   for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);
-    if (entry.isFile()) after[relative(folder, path)] = readFileSync(path, "utf8");
+    const name = relative(folder, path);
+    if (entry.isFile()) after[name] = readFileSync(path, "utf8");
+    // No task asks for an empty folder, so a new one is a change too.
+    else if (readdirSync(path).length === 0 && !Object.keys(before).some((file) => file.startsWith(`${name}/`)))
+      after[`${name}/`] = "";
   }
   return Object.fromEntries(Object.entries(after).filter(([path, text]) => text !== before[path]?.toString()));
 }

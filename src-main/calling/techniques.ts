@@ -7,6 +7,7 @@ export const techniques = [
   "checked-sums",
   "made-up-values",
   "restating",
+  "forcing",
   "guessing",
 ] as const;
 

@@ -3,6 +3,7 @@ import type { Fork, ModelReply, ModelRequest } from "../../agent/model.ts";
 import type { Dialect } from "../../calling/dialects/dialect.ts";
 import type { Doubt, ReplyReader } from "../../calling/replyReader.ts";
 import { isUnwanted, steer } from "../../calling/steer.ts";
+import { uses } from "../../calling/techniques.ts";
 import type { CopyGuesser } from "./guess.ts";
 import { createSampler } from "./sampler.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -46,6 +47,8 @@ const ranking = { generateNext: { probabilities: true, options: { temperature: 1
 export async function decode(decoding: Decoding): Promise<Decoded> {
   const { sequence, vocabulary, dialect, guesser, request, prompt, signal } = decoding;
   const sample = createSampler(request);
+  const forces = uses("forcing");
+
   const markup = new Set(
     vocabulary.tokenize([dialect.opener, dialect.thinking?.open, dialect.thinking?.close].join(" ")),
   );
@@ -132,7 +135,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   function writeForced(): Token[] {
     if (partial.length > 0) return [];
     if (reader.state.phase === "thinking" && written() >= thinkingBudget) write(`\n${dialect.thinking?.close}\n\n`);
-    const forced = reader.forced();
+    const forced = forces ? reader.forced() : "";
     const run = vocabulary.tokenize(forced);
     if (forced && reader.after(forced)?.mustEnd) {
       write(forced, run);
