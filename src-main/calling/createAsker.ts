@@ -32,7 +32,7 @@ export function createAsker(turn: Turn, composer: Composer): Ask {
       let held = hints.expected && turn.model.prepare ? "" : undefined;
       const relay = (delta: Delta): void => {
         if (held === undefined || delta.field !== "text") onDelta(delta);
-        else if (doneWord.startsWith((held + delta.text).trim())) held += delta.text;
+        else if (doneWord.startsWith((held + delta.text).replaceAll(doneWord, "").trim())) held += delta.text;
         else {
           onDelta({ field: "text", text: held + delta.text });
           held = undefined;

@@ -11,6 +11,9 @@ import { tableName, webAddresses, wordsOf } from "./words.ts";
 /** Odds by which the state of the turn makes a choice likelier. They decide only where the model hesitates. */
 const odds = { likely: 8, veryLikely: 50, unlikely: 0.05, veryUnlikely: 0.005 };
 
+/** After results in tags, a model may go on with tags of its own making. */
+const imitatedTag = "<";
+
 /** From a tool's lead in likeness to the request: a tenth makes it about seven times as likely. */
 const oddsOf = (lead: number): number => Math.min(odds.veryLikely, Math.exp(20 * lead));
 
@@ -52,7 +55,7 @@ export function hintsFor(
   const hasDestination = made.length === 0 && destinationsOf(evidence).length > 0;
   return {
     expected,
-    unwanted: [...(expected ? [] : [doneWord]), ...(hasNamedFile && !hasFailed ? [notFound] : [])],
+    unwanted: [expected ? imitatedTag : doneWord, ...(hasNamedFile && !hasFailed ? [notFound] : [])],
     doubtsCall,
     callWeight:
       pageIsUnread || canMend || (namesUnseenFile && calls.length > 0) ? odds.likely : oddsOf(overlooked[0]?.lead ?? 0),

@@ -21,7 +21,11 @@ const opensCall = (reader: ReplyReader): boolean => reader.state.phase === "call
 /** Whether a token, which would take the reply from `before` to `after`, is the first word of an unwanted reply. */
 export function isUnwanted({ unwanted = [] }: Hints, before: ReplyReader, after: ReplyReader): boolean {
   const begun = (after.state.text + after.state.held).trim();
-  return isAtStart(before) && unwanted.some((reply) => reply === begun || reply.split(/\W/)[0] === begun);
+  return (
+    isAtStart(before) &&
+    !opensCall(after) &&
+    unwanted.some((reply) => reply === begun || reply.split(/\W/)[0] === begun)
+  );
 }
 
 /** What to multiply the probability of a token by, which would take the reply from `before` to `after`. */

@@ -135,3 +135,14 @@ test.each([
   const last = desk.model.requests[1].messages.at(-1);
   expect(last.role === "user" ? last.text.split("Request: ")[1] : undefined).toBe(rest);
 });
+
+test.each([
+  ["Done. Done.", ""],
+  ["Done. It has two lines.", "Done. It has two lines."],
+])("after a write, a local model's %j is shown as %j", async (said, shown) => {
+  const script = [[["add_line", { path: "menu.txt", line: "soup" }]], said];
+  const desk = await testWorkstation({ files: { "menu.txt": "tea\n" }, script });
+  desk.model.prepare = async () => {};
+  const { items } = await desk.turn("add soup to menu.txt", approve);
+  expect(items.findLast((item) => item.kind === "step").text).toBe(shown);
+});
