@@ -63,7 +63,7 @@ export type ModelRequest = {
   conversation?: string;
   /** How many messages at the start are the same in every conversation, and so worth keeping evaluated. */
   fixedMessages?: number;
-  /** The names of tools that change from request to request. They may be described after the fixed messages. */
+  /** The names of tools that come and go with servers or requests. They may be described after the fixed messages. */
   passingTools?: string[];
   hints?: Hints;
 

@@ -88,13 +88,13 @@ export function createComposer(setting: Setting, items: () => readonly Item[], e
         const { messages, leftOut, cutResults } = fitItems(left - sizeOf(fixed.slice(1)));
         const shown = messages.findLast(({ role }) => role === "user")?.text ?? "";
         const showsAll = shown.includes("\nRequest: ") && !shown.includes(moreText) && !shown.includes("query_table");
+        const isSelection = view.includes(findTools);
+        const passes = (tool: Tool): boolean => (isSelection ? !tool.fileTool : tool.server !== null);
         const request: ModelRequest = {
           messages: [...fixed, ...messages],
           fixedMessages: fixed.length,
           tools,
-          passingTools: view.includes(findTools)
-            ? view.flatMap((tool) => (tool.fileTool ? [] : presented(tool).spec.name))
-            : [],
+          passingTools: view.filter(passes).map((tool) => presented(tool).spec.name),
           toolChoice: pin ? { name: presented(pin).spec.name } : toolChoice,
           conversation: setting.conversation,
         };

@@ -4,8 +4,8 @@ import { spacedJson } from "../grammar/valueRule.ts";
 type Prompt = Pick<ModelRequest, "messages" | "tools">;
 
 /**
- * A template lists tools at the top, so each new selection would have the examples evaluated again. This moves the
- * passing tools into the user's last fixed message, which closes the examples. Without examples they stay at the top.
+ * A template lists tools at the top, where a new one has all the examples evaluated again, and is overlooked for them.
+ * This moves passing tools into the user's last fixed message, which closes the examples, if there are any.
  */
 export function withPassingToolsLate({
   messages,

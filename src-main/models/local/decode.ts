@@ -52,7 +52,9 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   const markup = new Set(
     vocabulary.tokenize([dialect.opener, dialect.thinking?.open, dialect.thinking?.close].join(" ")),
   );
+    const [opening] = vocabulary.tokenize(dialect.opener);
   const tokens = [...prompt];
+
   let reader = decoding.reader;
   let raw = "";
   let partial: Token[] = [];
@@ -92,7 +94,10 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   function steered(ranked: Iterable<[Token, number]>): (Candidate & { weight: number })[] {
     const { hints } = request;
     if (!hints || partial.length > 0) return [];
-    const likeliest = [...fitting(Iterator.from(ranked).take(8))];
+        // A call can be weighted up from far down the list.
+    const counts = ([token]: [Token, number], place: number): boolean => place < 8 || (!raw && token === opening);
+    const likeliest = [...fitting(Iterator.from(ranked).filter(counts))];
+
     const wanted = likeliest.filter(({ reader: after }) => !after || !isUnwanted(hints, reader, after));
     const mass = likeliest.reduce((rest, one) => rest - (wanted.includes(one) ? 0 : one.probability), 1);
     const weightOf = ({ reader: after, probability }: Candidate): number =>
