@@ -146,14 +146,16 @@ function shownWith(request: UserItem | undefined, lookUps: CallItem[], resultTok
     ...attached.flatMap((one): Shown[] =>
       one.type === "resource" ? [{ tag: "file", path: one.uri, text: partOf(one.text) }] : [],
     ),
-    ...lookUps.flatMap(({ tool, arguments: input, result, status }): Shown | [] => {
+    ...lookUps.flatMap(({ tool, arguments: input, result, status }): Shown | Shown[] => {
       const path = String(input.path);
       // Beside files, a folder is most often where they go, and a small model mistakes its contents for them.
       if (tool === "list_folder") {
-        const isDestination =
-          read.some((file) => !file.startsWith(`${path}/`)) ||
-          (attached.length === 0 && named.some((name) => !result.toLowerCase().includes(name)));
-        return { tag: "folder", path: `${path}/`, text: isDestination ? undefined : partOf(result) };
+        const lacksNamed = attached.length === 0 && named.some((name) => !result.toLowerCase().includes(name));
+        const isDestination = lacksNamed || read.some((file) => !file.startsWith(`${path}/`));
+        const folder: Shown = { tag: "folder", path: `${path}/`, text: isDestination ? undefined : partOf(result) };
+        // Shown only the folder, a model makes up what the missing file says.
+        const isAlone = lacksNamed && lookUps.length === 1;
+        return isAlone ? [folder, { tag: "note", text: "The file does not exist yet." }] : folder;
       }
       if (tool === "search_files") return { tag: "search", path, text: partOf(result) };
       if (tool === "query_table") return status === "ok" && result ? { tag: "note", text: partOf(result) } : [];

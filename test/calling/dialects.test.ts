@@ -221,3 +221,16 @@ test("SmolLM3 is not switched to thinking by a word in its instructions", () => 
   expect(prompt).toContain("Notes are in ~/think.");
   expect(prompt).toContain("Reasoning Mode: /no_think");
 });
+
+test("SmolLM3 is made to think when asked, and its thought stays in the prompt", () => {
+  const format = formatOf("HuggingFaceTB-SmolLM3-3B");
+  const [call, result] = exchange({ content: "x" });
+  const first = format.render({ messages: opening, tools, thinking: true });
+  const second = format.render({
+    messages: [...opening, { ...call, thinking: "Hm.\n" }, result],
+    tools,
+    thinking: true,
+  });
+  expect(readerFor(format, {}, first).state.phase).toBe("thinking");
+  expect(second).toContain(`${first}Hm.\n</think>\n<tool_call>`);
+});

@@ -146,3 +146,12 @@ test.each([
   const { items } = await desk.turn("add soup to menu.txt", approve);
   expect(items.findLast((item) => item.kind === "step").text).toBe(shown);
 });
+
+test.each([
+  ["whats in Uni/results.txt", true],
+  ["whats in Uni/fees.txt", false],
+])("the model is told whether the file is missing from its folder: %s", async (request, isMissing) => {
+  const desk = await testWorkstation({ files: { "Uni/fees.txt": "90", "Uni/map.txt": "north" }, script: ["Well."] });
+  await desk.turn(request, approve);
+  expect(desk.model.requests[0].messages.at(-1).text.includes("does not exist")).toBe(isMissing);
+});

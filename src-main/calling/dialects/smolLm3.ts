@@ -24,7 +24,9 @@ export const smolLm3Template = String.raw`
   {%- if message.role == "user" -%}
     {{- "<|im_start|>user\n" + message.content + "<|im_end|>\n" -}}
   {%- elif message.role == "assistant" -%}
-    {{- opening + (message.content or "") -}}
+        {{- opening -}}
+    {{- "<think>\n" + message.reasoning_content + "</think>\n" if enable_thinking and message.reasoning_content else "" -}}
+    {{- message.content or "" -}}
     {%- for call in message.tool_calls or [] -%}
       {{- "\n" if message.content or not loop.first else "" -}}
       {{- '<tool_call>\n{"name": "' + call.function.name + '", "arguments": ' -}}
@@ -37,11 +39,12 @@ export const smolLm3Template = String.raw`
     {{- "<|im_end|>\n" if loop.last or messages[loop.index0 + 1].role != "tool" else "" -}}
   {%- endif -%}
 {%- endfor -%}
-{{- opening if add_generation_prompt else "" -}}`;
+{{- opening + ("<think>\n" if enable_thinking else "") if add_generation_prompt else "" -}}`;
 
 /**
  * Its published templates lose earlier calls, show results as the user's words and change at midnight. They also obey a
- * "/think" in any instruction. So they are replaced whole.
+ * "/think" in any instruction. So they are replaced whole. The thought is opened for the model, which would otherwise
+ * follow the examples and have none.
  */
 export const smolLm3: Dialect = {
   ...jsonInTags,

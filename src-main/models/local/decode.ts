@@ -52,7 +52,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   const markup = new Set(
     vocabulary.tokenize([dialect.opener, dialect.thinking?.open, dialect.thinking?.close].join(" ")),
   );
-    const [opening] = vocabulary.tokenize(dialect.opener);
+  const [opening] = vocabulary.tokenize(dialect.opener);
   const tokens = [...prompt];
 
   let reader = decoding.reader;
@@ -94,7 +94,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   function steered(ranked: Iterable<[Token, number]>): (Candidate & { weight: number })[] {
     const { hints } = request;
     if (!hints || partial.length > 0) return [];
-        // A call can be weighted up from far down the list.
+    // A call can be weighted up from far down the list.
     const counts = ([token]: [Token, number], place: number): boolean => place < 8 || (!raw && token === opening);
     const likeliest = [...fitting(Iterator.from(ranked).filter(counts))];
 
