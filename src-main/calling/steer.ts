@@ -23,6 +23,7 @@ export function isUnwanted({ unwanted = [] }: Hints, before: ReplyReader, after:
   const begun = (after.state.text + after.state.held).trim();
   return (
     isAtStart(before) &&
+    begun !== "" &&
     !opensCall(after) &&
     unwanted.some((reply) => reply === begun || reply.split(/\W/)[0] === begun)
   );

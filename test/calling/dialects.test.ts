@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chatFormat } from "../../src-main/calling/dialects/chatFormat.ts";
 import { ReplyReader } from "../../src-main/calling/replyReader.ts";
-import { steer } from "../../src-main/calling/steer.ts";
+import { isUnwanted, steer } from "../../src-main/calling/steer.ts";
 import { chatTemplate, realTemplates } from "./chatTemplates.ts";
 
 const chatMlWithoutTools =
@@ -233,4 +233,12 @@ test("SmolLM3 is made to think when asked, and its thought stays in the prompt",
   });
   expect(readerFor(format, {}, first).state.phase).toBe("thinking");
   expect(second).toContain(`${first}Hm.\n</think>\n<tool_call>`);
+});
+
+test("where an imitated tag is unwanted, a thought or a call may still open", () => {
+  const reader = readerFor(formatOf("Qwen-Qwen3-0.6B"));
+  const unwanted = (piece) => isUnwanted({ unwanted: ["<"] }, reader, reader.after(piece));
+  expect(["<think>", "<tool_call>"].map(unwanted)).toEqual([false, false]);
+  const plain = readerFor(formatOf("google-gemma-2-2b-it"));
+  expect(isUnwanted({ unwanted: ["<"] }, plain, plain.after("<"))).toBe(true);
 });
