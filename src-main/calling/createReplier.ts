@@ -8,7 +8,6 @@ import { reconsider } from "./reconsider.ts";
 import { restOfRequest, withRest } from "./restOfRequest.ts";
 import { uses } from "./techniques.ts";
 import { unmadeFile, withReminder } from "./unmadeFile.ts";
-
 import { calculator, withSumsChecked } from "./withSumsChecked.ts";
 
 type Replier = (request: ModelRequest, evidence: Evidence, onDelta: (delta: Delta) => void) => Promise<ModelReply>;

@@ -6,6 +6,7 @@ import type { Evidence } from "./evidenceOf.ts";
 import { notFound } from "./examples.ts";
 import { destinationsOf, sourcesOf } from "./sourcesOf.ts";
 import { uses } from "./techniques.ts";
+import { calculator } from "./withSumsChecked.ts";
 import { tableName, webAddresses, wordsOf } from "./words.ts";
 
 /** Odds by which the state of the turn makes a choice likelier. They decide only where the model hesitates. */
@@ -34,7 +35,7 @@ export function hintsFor(
   const inSight = `${request}\n${seen}`;
   const pageIsUnread = calls.length === 0 && request.search(webAddresses) >= 0;
   const pageReaders = inView.filter(({ parameters }) => Object.hasOwn(parameters.properties ?? {}, "url"));
-  const computed = succeeded && latest.every(({ tool }) => tool === "query_table" || tool === "calculate");
+  const computed = succeeded && latest.every(({ tool }) => tool === "query_table" || tool === calculator);
   // A missing file is not to be mended by taking another.
   const canMend =
     made.length <= 3 && latest.some(({ status, result }) => status === "error" && !result.includes("does not exist"));

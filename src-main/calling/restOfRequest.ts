@@ -2,7 +2,6 @@ import { doneWord } from "../agent/contextBudget.ts";
 import { type Shown, withShown } from "../agent/lookUpText.ts";
 import type { Message, ModelRequest } from "../agent/model.ts";
 import { type Evidence, isUsedIn } from "./evidenceOf.ts";
-
 import { quotations, wordsOf } from "./words.ts";
 
 const clauseEnd = /[.,;!?](?= )|[。，；！？]| (?=(?:and|then) )/gi;

@@ -24,8 +24,9 @@ export async function withSumsChecked(
   onDelta: (delta: Delta) => void,
   { generate, resultOf }: Means,
 ): Promise<ModelReply> {
+  if (!mayCalculate(request)) return generate(request, onDelta);
   const shown = shownAmounts(request);
-  if (shown.size < 2 || !mayCalculate(request)) return generate(request, onDelta);
+  if (shown.size < 2) return generate(request, onDelta);
   let text = "";
   let sent = 0;
   const sendUpTo = (end: number): void => {

@@ -24,7 +24,7 @@ export const smolLm3Template = String.raw`
   {%- if message.role == "user" -%}
     {{- "<|im_start|>user\n" + message.content + "<|im_end|>\n" -}}
   {%- elif message.role == "assistant" -%}
-        {{- opening -}}
+    {{- opening -}}
     {{- "<think>\n" + message.reasoning_content + "</think>\n" if enable_thinking and message.reasoning_content else "" -}}
     {{- message.content or "" -}}
     {%- for call in message.tool_calls or [] -%}

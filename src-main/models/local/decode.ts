@@ -95,9 +95,8 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
     const { hints } = request;
     if (!hints || partial.length > 0) return [];
     // A call can be weighted up from far down the list.
-    const counts = ([token]: [Token, number], place: number): boolean => place < 8 || (!raw && token === opening);
-    const likeliest = [...fitting(Iterator.from(ranked).filter(counts))];
-
+    const all = Iterator.from(ranked);
+    const likeliest = [...fitting(raw ? all.take(8) : all.filter(([token], place) => place < 8 || token === opening))];
     const wanted = likeliest.filter(({ reader: after }) => !after || !isUnwanted(hints, reader, after));
     const mass = likeliest.reduce((rest, one) => rest - (wanted.includes(one) ? 0 : one.probability), 1);
     const weightOf = ({ reader: after, probability }: Candidate): number =>
