@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openJournal } from "../../src-main/tools/undo/openJournal.ts";
 import { openDesk, scratchFolder } from "./desk.ts";
 
@@ -134,6 +134,8 @@ test("the journal is private, copies no move, and drops old, surplus and forgott
   fs.utimesSync(desk.at("../data/undo/turn-old"), 0, 0);
   await desk.call("delete_file", { path: "b" }, "first");
   fs.utimesSync(desk.at("../data/undo/turn-first"), new Date(), new Date(Date.now() - 60_000));
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * 3_600_000 });
+  onTestFinished(() => void vi.useRealTimers());
   await desk.call("delete_file", { path: "c" }, "second");
   const kept = () => ["old", "first", "second"].filter(desk.journal.has);
   expect(kept()).toEqual(["first", "second"]);
@@ -146,4 +148,13 @@ test("the journal is private, copies no move, and drops old, surplus and forgott
   expect(kept()).toEqual(["second"]);
   await desk.journal.forget(["second"]);
   expect(kept()).toEqual([]);
+});
+
+test("the journal keeps to its size between its hourly clean-ups", async () => {
+  const desk = openDesk({});
+  const journal = openJournal(desk.at("../data"), { days: 30, bytes: 8 });
+  const operation = { sentence: "", shown: "z", change: { type: "delete", path: desk.at("z") }, newFolders: [] };
+  await journal.save("first", operation, 5);
+  await journal.save("second", operation, 5);
+  expect(["first", "second"].filter(journal.has)).toEqual(["second"]);
 });

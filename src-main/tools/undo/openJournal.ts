@@ -25,6 +25,8 @@ export type Journal = {
 };
 
 const defaultLimits = { days: 30, bytes: 5 * 2 ** 30 };
+/** Pruning reads every turn's folder. In between, this process counts only its own additions. */
+const pruneEveryMilliseconds = 3_600_000;
 
 /** ORDER-BYTES.json, so that neither ordering nor pruning has to open a record. */
 const recordName = /^(\d+)-(\d+)\.json$/;
@@ -36,6 +38,7 @@ export function openJournal(dataFolder: string, limits = defaultLimits): Journal
   const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
   const keptBy = (record: string): string => record.replace(/json$/, "kept");
   let lastUndo: Promise<unknown> = Promise.resolve();
+  let held = { bytes: 0, countedAt: 0 };
 
   function recordsOf(turn: string): string[] {
     const names = existsSync(folderOf(turn)) ? readdirSync(folderOf(turn)) : [];
@@ -56,9 +59,11 @@ export function openJournal(dataFolder: string, limits = defaultLimits): Journal
     });
     const found = (await Promise.allSettled(turns)).flatMap((turn) => (turn.status === "fulfilled" ? turn.value : []));
     let total = incomingBytes;
+    held = { bytes: 0, countedAt: Date.now() };
     for (const { folder, changedAt, bytes } of found.sort((a, b) => b.changedAt - a.changedAt)) {
       total += bytes;
       if (total > limits.bytes || Date.now() - changedAt > limits.days * 86_400_000) await remove(folder);
+      else held.bytes += bytes;
     }
   }
 
@@ -99,10 +104,11 @@ export function openJournal(dataFolder: string, limits = defaultLimits): Journal
 
   return {
     async save(turn, operation, bytes) {
-      await mkdir(root, { recursive: true, mode: 0o700 });
       const last = recordsOf(turn).at(-1);
+      const isDue = held.bytes + bytes > limits.bytes || Date.now() - held.countedAt > pruneEveryMilliseconds;
       // Old copies that cannot be removed are no reason to refuse a new change.
-      if (!last) await prune(bytes).catch(() => {});
+      if (!last && isDue) await prune(bytes).catch(() => {});
+      held.bytes += bytes;
       await mkdir(folderOf(turn), { recursive: true, mode: 0o700 });
       const order = last ? Number.parseInt(basename(last), 10) + 1 : 0;
       const record = join(folderOf(turn), `${String(order).padStart(6, "0")}-${bytes}.json`);
