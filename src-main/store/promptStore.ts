@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Sql } from "./openDatabase.ts";
 
-type Piece = { conversation: string; position: number; shared_bytes: number; deflated_rest: Buffer };
+type Piece = { conversation: string; step: string; position: number; shared_bytes: number; deflated_rest: Buffer };
 
 /** Each prompt is kept as the length that it shares with the conversation's previous one, and the rest. */
 export type PromptStore = {
@@ -12,6 +12,9 @@ export type PromptStore = {
 };
 
 export function promptStore(sql: Sql): PromptStore {
+  /** Assembling a prompt takes longer with each step of its conversation, so the last one is at hand. */
+  let latest: { step: string; bytes: Buffer } | undefined;
+
   function assemble(last: Piece | undefined): Buffer {
     const parts: Buffer[] = [];
     let end = Number.MAX_SAFE_INTEGER;
@@ -30,15 +33,15 @@ export function promptStore(sql: Sql): PromptStore {
   return {
     save(conversation, step, prompt) {
       const bytes = Buffer.from(prompt);
-      const previous = assemble(
-        sql.get<Piece>("SELECT * FROM prompts WHERE conversation = ? ORDER BY position DESC", conversation),
-      );
+      const last = sql.get<Piece>("SELECT * FROM prompts WHERE conversation = ? ORDER BY position DESC", conversation);
+      const previous = latest && latest.step === last?.step ? latest.bytes : assemble(last);
       let shared = 0;
       while (shared < bytes.length && bytes[shared] === previous[shared]) shared++;
       sql.run(
         "INSERT INTO prompts (conversation, step, shared_bytes, deflated_rest) VALUES (?, ?, ?, ?)",
         ...[conversation, step, shared, deflateRawSync(bytes.subarray(shared))],
       );
+      latest = { step, bytes };
     },
     get(step) {
       const piece = sql.get<Piece>("SELECT * FROM prompts WHERE step = ? ORDER BY position DESC", step);

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, readFile, rm, stat } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, readdir, readFile, rm, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { messageOf } from "../../protocol/errors.ts";
 import type { UndoOutcome } from "../../protocol/permissions.ts";
 import { inspectOperation, type SavedOperation } from "./inspectOperation.ts";
 import { type Operation, operationSchema } from "./operation.ts";
 import { removeEmptyFolders, revertOperation } from "./revertOperation.ts";
-import { copyEntry, createFile, moveEntry } from "./safeWrites.ts";
+import { createFile, moveEntry } from "./safeWrites.ts";
 
 export type JournalEntry = {
   /** A deletion moves its file or folder here. */
@@ -109,12 +109,14 @@ export function openJournal(dataFolder: string, limits = defaultLimits): Journal
       // Old copies that cannot be removed are no reason to refuse a new change.
       if (!last && isDue) await prune(bytes).catch(() => {});
       held.bytes += bytes;
-      await mkdir(folderOf(turn), { recursive: true, mode: 0o700 });
+      const isNew = await mkdir(folderOf(turn), { recursive: true, mode: 0o700 });
       const order = last ? Number.parseInt(basename(last), 10) + 1 : 0;
       const record = join(folderOf(turn), `${String(order).padStart(6, "0")}-${bytes}.json`);
       const kept = keptBy(record);
-      await remove(kept);
-      if (operation.change.type === "replace") await copyEntry(operation.change.path, kept);
+      // A crash can leave a copy without its record, which is written last.
+      if (!isNew) await remove(kept);
+      if (operation.change.type === "replace")
+        await cp(operation.change.path, kept, { verbatimSymlinks: true, preserveTimestamps: true });
       await createFile(record, JSON.stringify(operation));
       return { kept, discard: () => drop(record) };
     },
