@@ -7,7 +7,18 @@ import { nameOf, wordsOf } from "./words.ts";
 /** These decide only where the model hesitates. */
 const [likely, possible] = [12, 3];
 
+/** It says where a setting is, and is not the line to change. */
+const sectionHeading = /^\[.*\]\s*$/;
+
 const isFolder = (path: string): boolean => path.endsWith("/");
+
+/** A file name may have spaces, and only the model can tell where it begins. So each comes with the words before it too. */
+function possibleFileNames(request: string): string[] {
+  return [...request.matchAll(fileNames)].flatMap(({ 0: end, index }) => {
+    const before = /(?:[\p{L}\p{N}_-]+ ){0,3}$/u.exec(request.slice(Math.max(0, index - 80), index))?.[0] ?? "";
+    return (before + end).split(" ").map((_, at, words) => words.slice(at).join(" "));
+  });
+}
 
 /** Where each file that was seen would lie in each folder that was seen. */
 export function destinationsOf({ paths }: Evidence): string[] {
@@ -27,7 +38,7 @@ export function sourcesOf(evidence: Evidence, tools: Tool[]): Pick<Hints, "sourc
     { text: seen, weight: possible },
   ];
   const destinations = destinationsOf(evidence);
-  const named = request.slice(0, 4000).match(fileNames) ?? [];
+  const named = possibleFileNames(request.slice(0, 4000));
   const folders = paths.filter(isFolder);
   const inFolders = folders.flatMap((folder) => [folder, ...named.map((name) => folder + name)]);
   const beside = named.map((name) => (paths[0] ?? "").replace(/[^/]*$/, () => name));
@@ -38,7 +49,9 @@ export function sourcesOf(evidence: Evidence, tools: Tool[]): Pick<Hints, "sourc
       ? [lines(files)]
       : [lines([...files, ...inFolders]), { text: `${request}\n${seen}`, weight: possible }];
   const seenLines = seen.split("\n");
-  const pointedLines = seenLines.filter((line) => wordsOf(line).some((word) => pointers.has(word)));
+  const pointedLines = seenLines.filter(
+    (line) => !sectionHeading.test(line) && wordsOf(line).some((word) => pointers.has(word)),
+  );
   const parameters = tools
     .filter((tool) => tool.fileTool)
     .flatMap(({ name: tool, quotes }) => [

@@ -155,3 +155,13 @@ test.each([
   await desk.turn(request, approve);
   expect(desk.model.requests[0].messages.at(-1).text.includes("does not exist")).toBe(isMissing);
 });
+
+test("steering favours a file name with its spaces, and a setting over its section's heading", async () => {
+  const files = { "camera.ini": "[video]\nquality = 70\n" };
+  const request = "lower the video quality in camera.ini and note it in bin day.txt";
+  const { requests } = await turnWith(files, request, []);
+  const likeliest = (tool, name) =>
+    requests[0].hints.parameters.find((one) => one.tool === tool && one.name === name).sources[0].text.split("\n");
+  expect(likeliest("write_file", "path")).toEqual(expect.arrayContaining(["bin day.txt", "day.txt"]));
+  expect(likeliest("edit_file", "old_line")).toEqual(["quality = 70"]);
+});

@@ -50,5 +50,6 @@ test("search finds names, phrases, and the passage with most words", async () =>
   expect(await search("项目什么时候截止")).toMatch(/closest:\n\nzh.txt, line 4:/);
   expect(await search("tick")).toMatch(/other\.log.*501 matches in 2/s);
   expect((await search("tick")).length).toBeLessThan(1_000);
-  expect(await search("warranty", "zh.txt")).toMatch(/^Nothing/);
+  expect(await search("warranty", "zh.txt")).toMatch(/^Nothing.*All of zh.txt:\n今天/s);
+  expect(await search("warranty", "many.log")).toBe('Nothing matches "warranty".');
 });

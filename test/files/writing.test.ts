@@ -87,6 +87,19 @@ test.each([
   expect(desk.read("trip.md")).toBe(expected);
 });
 
+test.each([
+  ["a.csv", "part,qty\n", "bell, 20", "bell,20"],
+  ["a.csv", "part, qty\n", "bell, 20", "bell, 20"],
+  ["a.csv", "part,qty\n", '"bell, brass",20', '"bell, brass",20'],
+  ["a.csv", "part;qty\n", "bell, brass;20", "bell, brass;20"],
+  ["a.csv", "part;qty,kg\n", "bell, brass;20", "bell, brass;20"],
+  ["a.txt", "part,qty\n", "bell, 20", "bell, 20"],
+])("a row added to %s, which holds %j, is spaced like its others: %j", async (path, text, line, added) => {
+  const desk = openDesk({ [path]: text });
+  await desk.call("add_line", { path, line });
+  expect(desk.read(path)).toBe(`${text}${added}\n`);
+});
+
 test("an edit that cannot be exact changes nothing and says why", async () => {
   const desk = openDesk({
     "a.txt": "oat milk\nmilk\neggs\nport = 1\n",

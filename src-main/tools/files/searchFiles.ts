@@ -15,6 +15,7 @@ import { wordPatterns } from "./wordPatterns.ts";
 
 const namesShown = 30;
 const filesAtOnce = 8;
+const shortFileCharacters = 400;
 const neverText = /\.(png|jpe?g|gif|webp|heic|tiff?|ico|mp[34]|m4a|mov|mkv|wav|flac|zip|gz|xz|7z|dmg|iso|gguf)$/i;
 
 export const searchFiles = defineFileTool<{ text: string; path?: string }>({
@@ -53,6 +54,8 @@ async function search(
   const unread: string[] = [];
   const deadline = Date.now() + limits.searchSeconds * 1_000;
   const names: string[] = [];
+  /** Told only that nothing matches "friday", a model never sees the "Fri". */
+  const shortText: string[] = [];
   // "*.pdf" asks for names that hold ".pdf".
   const namePart = fold(query.replace(/^\*|\*$/g, ""));
   const words = wordPatterns(query);
@@ -89,6 +92,8 @@ async function search(
       const contents = await Promise.all(files.map(async (file) => ({ real: file.real, pages: await pagesOf(file) })));
       for (const { real, pages } of contents) {
         const shown = show(real);
+        if (isOneFile && pages.length === 1 && pages[0] && pages[0].length <= shortFileCharacters)
+          shortText.push(`All of ${shown}:\n${pages[0]}`);
         for (const [index, page] of pages.entries()) {
           const inDocument = pages.length > 1 ? `${shown}, page ${index + 1}` : shown;
           await passages.add(shown, page, (line) => (isDocument(real) ? inDocument : `${shown}, line ${line}`));
@@ -100,7 +105,7 @@ async function search(
   const parts = passages.best();
   const moreNames = names.length > namesShown ? `\n[and ${names.length - namesShown} more]` : "";
   if (names.length > 0) parts.unshift(`Names that match:\n${names.slice(0, namesShown).join("\n")}${moreNames}`);
-  if (parts.length === 0) parts.push(`Nothing matches "${query}".`);
+  if (parts.length === 0) parts.push(`Nothing matches "${query}".`, ...shortText);
   if (unread.length > 0) parts.push(`[${counted(unread.length, "file")} could not be searched. ${unread.sort()[0]}]`);
   if (isCutShort) parts.push("[Not everything was searched. Give a path to search a smaller folder.]");
   return parts.join("\n\n");
