@@ -35,10 +35,12 @@ export function defineFileTool<Input>(definition: Definition<Input>): (context: 
     properties[key] = { type, description };
     if (typeof value === "string") required.push(key);
   }
+  // One object for all turns, since a schema's validator is compiled once for each object.
+  const parameters = { type: "object", properties, required };
   return (context) => ({
     name: definition.name,
     description: definition.description,
-    parameters: { type: "object", properties, required },
+    parameters,
     server: null,
     fileTool: true,
     quotes: definition.quotes,

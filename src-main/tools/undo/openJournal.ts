@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
-import { cp, mkdir, mkdtemp, readdir, readFile, rm, stat } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { messageOf } from "../../protocol/errors.ts";
 import type { UndoOutcome } from "../../protocol/permissions.ts";
 import { inspectOperation, type SavedOperation } from "./inspectOperation.ts";
 import { type Operation, operationSchema } from "./operation.ts";
 import { removeEmptyFolders, revertOperation } from "./revertOperation.ts";
-import { createFile, moveEntry } from "./safeWrites.ts";
+import { copyOrdinaryFile, moveEntry } from "./safeWrites.ts";
 
 export type JournalEntry = {
   /** A deletion moves its file or folder here. */
@@ -113,11 +113,13 @@ export function openJournal(dataFolder: string, limits = defaultLimits): Journal
       const order = last ? Number.parseInt(basename(last), 10) + 1 : 0;
       const record = join(folderOf(turn), `${String(order).padStart(6, "0")}-${bytes}.json`);
       const kept = keptBy(record);
-      // A crash can leave a copy without its record, which is written last.
+      // A crash can leave a copy without its record, which is named last.
       if (!isNew) await remove(kept);
-      if (operation.change.type === "replace")
-        await cp(operation.change.path, kept, { verbatimSymlinks: true, preserveTimestamps: true });
-      await createFile(record, JSON.stringify(operation));
+      await Promise.all([
+        operation.change.type === "replace" && copyOrdinaryFile(operation.change.path, kept),
+        writeFile(`${record}.draft`, JSON.stringify(operation), { flush: true }),
+      ]);
+      await rename(`${record}.draft`, record);
       return { kept, discard: () => drop(record) };
     },
     has: (turn) => recordsOf(turn).length > 0,

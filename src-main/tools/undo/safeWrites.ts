@@ -54,6 +54,13 @@ export function overwriteFile(path: string, content: string | Buffer, like: Stat
   });
 }
 
+/** With its mode and times. It is quicker than `copyEntry`, but a crash can leave half a copy. */
+export async function copyOrdinaryFile(from: string, to: string): Promise<void> {
+  const { atime, mtime } = await fs.stat(from);
+  await fs.copyFile(from, to, fs.constants.COPYFILE_FICLONE);
+  await fs.utimes(to, atime, mtime);
+}
+
 /** Copies a file, link or folder with its modes and times. It appears whole, and replaces nothing. */
 export function copyEntry(from: string, to: string): Promise<void> {
   return withDraft(to, async (draft) => {
