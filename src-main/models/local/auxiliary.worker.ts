@@ -16,11 +16,12 @@ const methods = {
   async embed({ path, texts }: { path: string; texts: string[] }): Promise<Float32Array[]> {
     embedding ??= loadEmbedder(path);
     const context = await embedding;
+    // The model was trained with this first token, which node-llama-cpp leaves out for its kind of vocabulary.
+    const { bos } = context.model.tokens;
     const vectors: Float32Array[] = [];
     for (const text of texts) {
-      const { vector } = await context.getEmbeddingFor(
-        context.model.tokenize(text.slice(0, 1000) || ".").slice(0, maxTokens),
-      );
+      const tokens = context.model.tokenize(text.slice(0, 1000) || ".").slice(0, maxTokens);
+      const { vector } = await context.getEmbeddingFor(bos === null ? tokens : [bos, ...tokens]);
       const length = Math.hypot(...vector) || 1;
       vectors.push(Float32Array.from(vector, (part) => part / length));
     }
