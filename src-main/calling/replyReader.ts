@@ -8,6 +8,8 @@ type Rules = {
   dialect: Dialect;
   /** Absent when no call may be made. */
   calls?: Match;
+  /** The same without a way to say "no call", which few replies take. */
+  usualCalls?: Match;
   /** Whether an opener is refused, since the model has been shown tools that it may not call now. */
   refusesCalls: boolean;
   mustCall: boolean;
@@ -56,6 +58,7 @@ export class ReplyReader {
     const rules: Rules = {
       dialect,
       calls: tools.length > 0 ? Match.start(dialect.calls(tools, limits)) : undefined,
+      usualCalls: tools.length > 0 ? Match.start(dialect.calls(tools, { ...limits, min: 1 })) : undefined,
       refusesCalls: tools.length === 0 && request.tools.length > 0,
       mustCall,
       structured: responseSchema && Match.start(valueRule(shapeOf(responseSchema), json)),
@@ -107,7 +110,7 @@ export class ReplyReader {
   /** What follows if the reply, as it seems to, is opening a call. */
   likely(): string {
     const begun = this.state.match ? "" : this.state.held.trimStart();
-    return (begun && this.rules.calls?.after(begun)?.forced()) || "";
+    return (begun && this.rules.usualCalls?.after(begun)?.forced()) || "";
   }
 
   /** `cutOff` tells that one more call was begun. `doubts` are placed by their distance from the end of the output. */

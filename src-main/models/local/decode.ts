@@ -4,7 +4,7 @@ import type { Dialect } from "../../calling/dialects/dialect.ts";
 import type { Doubt, ReplyReader } from "../../calling/replyReader.ts";
 import { isUnwanted, steer } from "../../calling/steer.ts";
 import { uses } from "../../calling/techniques.ts";
-import type { CopyGuesser } from "./guess.ts";
+import type { CopyGuesser, Place } from "./guess.ts";
 import { createSampler } from "./sampler.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -17,6 +17,8 @@ export type Decoding = {
   request: ModelRequest;
   /** The whole prompt. The sequence holds a start of it, or of it and the request's `start`. */
   prompt: Token[];
+  /** How many of its tokens are instructions and examples, from which a reply hardly copies. */
+  fixedTokens?: number;
   reader: ReplyReader;
   maxTokens: number;
   onProgress(reader: ReplyReader): void;
@@ -61,6 +63,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
   const doubts: { at: number; probability: number }[] = [];
   const forks: Fork[] = [];
   const written = (): number => tokens.length - prompt.length;
+  const place = (): Place => ({ tokens, from: decoding.fixedTokens ?? 0, inValue: reader.isInValue });
   const ended = (finish: Decoded["finish"]): Decoded => ({
     reader,
     raw,
@@ -155,7 +158,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
     if (!guesser) return [];
     if (written() === 0 && request.hints?.expected) return vocabulary.tokenize(request.hints.expected);
     const likely = rest.length > 0 ? rest : vocabulary.tokenize(reader.likely());
-    const guess = likely.length > 0 ? likely : guesser.guess(tokens);
+    const guess = likely.length > 0 ? likely : written() > 0 ? guesser.guess(place()) : [];
     // What the grammar will force anyway needs no checking, and what it refuses is lost work.
     let ahead: ReplyReader | undefined = reader;
     const end = guess.findIndex((token) => {
@@ -188,7 +191,7 @@ export async function decode(decoding: Decoding): Promise<Decoded> {
       const chosen = choose(result?.next.probabilities ?? []);
       finished = !chosen?.reader;
       if (!chosen?.reader) break;
-      guesser?.learn(tokens, chosen.token);
+      if (written() > 0) guesser?.learn(place(), chosen.token);
       tokens.push(chosen.token);
       if (chosen.probability < 0.99) doubts.push({ at: raw.length, probability: chosen.probability });
       ({ reader, partial } = chosen);

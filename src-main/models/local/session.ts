@@ -34,7 +34,7 @@ export class Session {
   constructor(engine: Engine) {
     this.engine = engine;
     if (!engine.sequence.needsCheckpoints && uses("guessing"))
-      this.guesser = new CopyGuesser(engine.loaded.gpu ? 0.15 : 0.45);
+      this.guesser = new CopyGuesser(engine.loaded.gpu ? 0.15 : 0.35);
   }
 
   async generate(request: ModelRequest, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<ModelReply> {
@@ -78,6 +78,7 @@ export class Session {
       guesser: this.guesser,
       request,
       prompt: tokens,
+      fixedTokens: request.fixedMessages && this.lengthBefore(request, request.fixedMessages, tokens),
       reader: ReplyReader.start(dialect, request, prompt, format.canThink && request.thinking === true),
       maxTokens: Math.min(request.maxTokens ?? longestReply, room),
       onProgress: ({ state }) => send(state),
