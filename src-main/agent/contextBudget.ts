@@ -16,6 +16,8 @@ export type Fitted = { messages: Message[]; leftOut?: string; cutResults: boolea
 
 /** What the model says after writes when nothing remains. The turn's record is shown in its place. */
 export const doneWord = "Done.";
+/** What the model reads after a write that succeeded. It knows what it asked for, and every word takes time to read. */
+export const okWord = "ok";
 
 const lookUpTokens = 500;
 
@@ -96,8 +98,7 @@ function turnMessages(turn: Item[], budget: Budget, numbers: Map<string, number>
   let cutResults = false;
 
   function resultOf(call: CallItem): string {
-    // The model knows what it asked for, and every word of a result takes time to read.
-    if (call.status === "ok" && call.effect === "write" && !call.edited) return "ok";
+    if (call.status === "ok" && call.effect === "write" && !call.edited) return okWord;
     const start = startOf(call.result, budget.resultTokens);
     if (start === call.result) return call.edited ? `${start} (The user edited the arguments first.)` : start;
     cutResults = true;

@@ -37,7 +37,7 @@ export function inBrief({ name, description, parameters }: ToolSpec): ToolSpec {
   return { name, description: firstSentences(description, maxBriefDescription), parameters: undescribed(parameters) };
 }
 
-export function undescribed({ description: _, ...shape }: Shape): Shape {
+function undescribed({ description: _, ...shape }: Shape): Shape {
   const properties = Object.entries(shape.properties ?? {}).map(([key, part]) => [key, undescribed(part)]);
   return defined({
     ...shape,

@@ -1,7 +1,7 @@
+import { okWord } from "../../agent/contextBudget.ts";
 import type { Message, ToolSpec } from "../../agent/model.ts";
 import { sequence } from "../grammar/rules.ts";
 import { listRule, spacedJson } from "../grammar/valueRule.ts";
-import { undescribed } from "../present.ts";
 import type { Shape } from "../shape.ts";
 import type { Dialect, InlineSetting } from "./dialect.ts";
 import { inlineTools } from "./inlineTools.ts";
@@ -54,6 +54,8 @@ function withRequestRepeated(messages: Message[], demonstrated: string[]): Messa
   let request = "";
   return messages.map((message, index) => {
     if (message.role === "user") request = (message.text.split("\nRequest: ").at(-1) ?? "").slice(-500).toWellFormed();
+    // The tags around a result would take a dozen times as long to read as this one.
+    if (message.role === "tool" && message.text === okWord) return { role: "user", text: okWord };
     const isLast = message.role === "tool" && messages[index + 1]?.role !== "tool";
     return isLast && message.text.length > (demonstrated.includes(message.name) ? 100 : 2)
       ? { ...message, text: `${message.text}\n\nRequest: ${request}` }
@@ -79,11 +81,12 @@ function toolPrompt({ tools, demonstrated, isKept }: InlineSetting): string {
   if (demonstrated.length === 0)
     return [task, list(tools.map((tool) => ({ type: "function", function: tool }))), format].join("\n\n");
   // Examples teach the format better than these instructions, which also forbid the plain answers among them.
-  return list(
-    tools.map((tool) =>
-      demonstrated.includes(tool.name) ? { ...tool, parameters: undescribed(tool.parameters) } : tool,
-    ),
-  );
+  // Each token of the fixed prompt slows every later one, so where an example shows the parameters their names will do.
+  const withNamesOnly = (tool: ToolSpec): unknown => ({
+    ...tool,
+    parameters: Object.keys(tool.parameters.properties ?? {}),
+  });
+  return list(tools.map((tool) => (demonstrated.includes(tool.name) ? withNamesOnly(tool) : flattened(tool))));
 }
 
 export const smolLm2: Dialect = {
