@@ -3,6 +3,21 @@ import { cacheFolder } from "../../platform/folders.ts";
 
 export type RecommendedModel = { uri: string; name: string; note: string; bytes: number; licence: string };
 
+/** A model that has one fixed place in the cache, whether it was downloaded as a GGUF or converted from its weights. */
+export type PinnedModel = {
+  uri: string;
+  /** Relative to the cache folder. */
+  file: string;
+  /** For networks that refuse `uri`: the repository of the original weights, and changes to their config.json. */
+  conversion: { repository: string; type: "q8_0" | "q4_k_m"; config?: Record<string, unknown> };
+};
+
+export const testModel: PinnedModel = {
+  uri: "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF:Q4_K_M",
+  file: "models/smollm2-1.7b-instruct-q4_k_m.gguf",
+  conversion: { repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct", type: "q4_k_m" },
+};
+
 /** The first is the default. Sizes are those of the Q4_K_M files, rounded. */
 export const recommendedModels = [
   {
@@ -34,28 +49,13 @@ export const recommendedModels = [
     licence: "Apache-2.0",
   },
   {
-    uri: "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF:Q4_K_M",
+    uri: testModel.uri,
     name: "SmolLM2 1.7B",
     note: "The model that Deskhand's tests run. English only, and weaker than the others.",
     bytes: 1.06e9,
     licence: "Apache-2.0",
   },
 ] as const satisfies RecommendedModel[];
-
-/** A model that has one fixed place in the cache, whether it was downloaded as a GGUF or converted from its weights. */
-export type PinnedModel = {
-  uri: string;
-  /** Relative to the cache folder. */
-  file: string;
-  /** For networks that refuse `uri`: the repository of the original weights, and changes to their config.json. */
-  conversion: { repository: string; type: "q8_0" | "q4_k_m"; config?: Record<string, unknown> };
-};
-
-export const testModel: PinnedModel = {
-  uri: recommendedModels[4].uri,
-  file: "models/smollm2-1.7b-instruct-q4_k_m.gguf",
-  conversion: { repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct", type: "q4_k_m" },
-};
 
 /** Finds the tools that fit a request. */
 export const embeddingModel: PinnedModel = {
