@@ -124,7 +124,8 @@ export function gateCall(context: GateContext, proposed: ProposedCall, step: str
     const elapsed = (): number => Math.round(performance.now() - start);
     let outcome: ToolResult;
     try {
-      await plan.saveForUndo?.(turn);
+      // `run` waits for it, and reports its failure.
+      plan.saveForUndo?.(turn).catch(() => {});
       const running = plan.run({ signal, onProgress });
       // A file is changed in one quick step, whose outcome is worth the wait.
       outcome = await (plan.saveForUndo ? running : unlessAborted(running, signal));

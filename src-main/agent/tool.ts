@@ -31,7 +31,7 @@ export type Plan = {
   preview: Preview;
   /** Differs whenever anything that the preview rests on has changed. */
   fingerprint: string;
-  /** Saves what undo needs. Called just before `run`, on plans that can be undone. */
+  /** Saves what undo needs. Called just before `run`, which changes nothing until this is done, and fails if this does. */
   saveForUndo?(turn: string): Promise<void>;
   run(context: RunContext): Promise<ToolResult>;
 };

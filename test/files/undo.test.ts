@@ -1,9 +1,10 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openJournal } from "../../src-main/tools/undo/openJournal.ts";
-import { openDesk, scratchFolder } from "./desk.ts";
+import { openDesk, runContext, scratchFolder } from "./desk.ts";
 
 const files = { "a.txt": "\uFEFFone\r\ntwo", "d/b.txt": "one\n", "d/e/c.bin": Buffer.from([0, 255]), f: "two\n" };
 
@@ -157,4 +158,44 @@ test("the journal keeps to its size between its hourly clean-ups", async () => {
   await journal.save("first", operation, 5);
   await journal.save("second", operation, 5);
   expect(["first", "second"].filter(journal.has)).toEqual(["second"]);
+});
+
+/** As the gate does it: `run` starts while the journal is still at work. */
+async function runWhileSaving(desk, tool, input, meanwhile) {
+  const { save } = desk.journal;
+  vi.spyOn(desk.journal, "save").mockImplementation(async (...all) => {
+    await sleep(30);
+    meanwhile();
+    return save(...all);
+  });
+  const plan = await desk.plan(tool, input);
+  plan.saveForUndo("turn").catch(() => {});
+  return plan.run(runContext);
+}
+
+test.each([
+  ["add_line", { path: "a.txt", line: "x" }],
+  ["delete_file", { path: "a.txt" }],
+  ["move_file", { from: "a.txt", to: "new/" }],
+  ["write_file", { path: "new/g.txt", content: "g" }],
+  ["rename_files", { path: "d", find: "b", replace: "z" }],
+])("%s changes nothing if the journal fails", async (tool, input) => {
+  const desk = openDesk(files);
+  const before = desk.snapshot();
+  const running = runWhileSaving(desk, tool, input, () => {
+    throw Object.assign(new Error("no space"), { code: "ENOSPC" });
+  });
+  await expect(running).rejects.toThrow("The disk is full");
+  expect(desk.snapshot()).toEqual(before);
+});
+
+test("an edit does not overwrite what the user saves while the journal is at work", async () => {
+  const desk = openDesk(files);
+  const running = runWhileSaving(desk, "add_line", { path: "f", line: "x" }, () =>
+    fs.writeFileSync(desk.at("f"), "mine"),
+  );
+  await expect(running).rejects.toThrow("has just changed");
+  expect(desk.read("f")).toBe("mine");
+  expect(fs.readdirSync(desk.at(".")).sort()).toEqual(["a.txt", "d", "f"]);
+  expect(desk.journal.has("turn")).toBe(false);
 });

@@ -29,7 +29,7 @@ export const deleteFile = defineFileTool<{ path: string }>({
       vacates: "deletes",
       keptBytes: tree.bytes,
       change: () => ({ type: "delete", path: target.real }),
-      async apply(kept) {
+      async apply({ kept }) {
         if (!kept) throw new Error("A deletion has to be saved for undo first.");
         await moveEntry(target.real, kept);
       },

@@ -44,7 +44,8 @@ export async function planEdit({ access, journal }: FileContext, input: { path: 
     stamp: digestOfText(before),
     keptBytes: stats.size,
     change: () => ({ type: "replace", path: real, digest: digestOfText(after) }),
-    apply: () => overwriteFile(real, after, stats),
+    drafts: true,
+    apply: ({ ready }) => overwriteFile(real, after, stats, ready),
   });
 }
 

@@ -59,8 +59,10 @@ type Write = {
   keptBytes?: number;
   vacates?: Plan["vacates"];
   change(): Change | Promise<Change>;
+  /** `apply` writes a draft while the journal is saving, and awaits `ready` itself before it changes anything. */
+  drafts?: boolean;
   /** Changes everything or nothing. `kept` is where the journal expects what is deleted. */
-  apply(kept: string | undefined): Promise<void>;
+  apply(undo: { kept?: string; ready(): Promise<unknown> }): Promise<void>;
 };
 
 export async function planWrite(journal: Journal, write: Write): Promise<Plan> {
@@ -68,7 +70,20 @@ export async function planWrite(journal: Journal, write: Write): Promise<Plan> {
   const places = source ? [source, target] : [target];
   const sentence = `${verb[1]} ${object}.`;
   let newFolders = await missingFolders(target);
-  let entry: JournalEntry | undefined;
+  let saving: Promise<JournalEntry> | undefined;
+
+  async function save(turn: string): Promise<JournalEntry> {
+    newFolders = await missingFolders(target);
+    const operation = { sentence, shown: target.shown, change: await write.change(), newFolders };
+    return journal.save(turn, operation, write.keptBytes ?? 0);
+  }
+
+  async function ready(): Promise<string | undefined> {
+    const entry = await saving;
+    await assertUnchanged(places);
+    return entry?.kept;
+  }
+
   return {
     arguments: write.arguments,
     effect: "write",
@@ -80,22 +95,19 @@ export async function planWrite(journal: Journal, write: Write): Promise<Plan> {
     },
     fingerprint: fingerprintOf(places, write.arguments, write.stamp),
     async saveForUndo(turn) {
-      newFolders = await missingFolders(target);
-      const operation = { sentence, shown: target.shown, change: await write.change(), newFolders };
-      entry = await journal.save(turn, operation, write.keptBytes ?? 0);
+      saving = save(turn);
+      await saving;
     },
     async run() {
       let madeFolders = false;
       try {
-        for (const { real, shown, stats } of places) {
-          const isSame = (await isStillReal(dirname(real))) && stampOf(await statIfPresent(real)) === stampOf(stats);
-          if (!isSame) throw new Error(`${shown} has just changed, so nothing was done. Try again.`);
-        }
-        madeFolders = !!(await mkdir(dirname(target.real), { recursive: true }));
-        await write.apply(entry?.kept);
+        const kept = await (write.drafts ? assertUnchanged(places) : ready());
+        madeFolders = !target.stats && !!(await mkdir(dirname(target.real), { recursive: true }));
+        await write.apply({ kept, ready });
         return { text: sentence };
       } catch (error) {
         if (madeFolders) await removeEmptyFolders(newFolders);
+        const entry = await saving?.catch(() => undefined);
         // What a deletion has already handed to the journal is its only copy.
         const holdsOnlyCopy = entry && (await statIfPresent(entry.kept)) && !(await statIfPresent(target.real));
         if (!holdsOnlyCopy) await entry?.discard();
@@ -105,7 +117,16 @@ export async function planWrite(journal: Journal, write: Write): Promise<Plan> {
   };
 }
 
-async function missingFolders({ real, shown }: Place): Promise<string[]> {
+async function assertUnchanged(places: Place[]): Promise<undefined> {
+  for (const { real, shown, stats } of places) {
+    const [isReal, now] = await Promise.all([isStillReal(dirname(real)), statIfPresent(real)]);
+    if (!isReal || stampOf(now) !== stampOf(stats))
+      throw new Error(`${shown} has just changed, so nothing was done. Try again.`);
+  }
+}
+
+async function missingFolders({ real, shown, stats: existing }: Place): Promise<string[]> {
+  if (existing) return [];
   const missing: string[] = [];
   for (let folder = dirname(real); ; folder = dirname(folder)) {
     const stats = await statIfPresent(folder);

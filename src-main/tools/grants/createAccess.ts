@@ -75,13 +75,16 @@ export function createAccess({ grants, dataFolder }: { grants: Grant[]; dataFold
     return { real, shown: show(real), stats: await statIfPresent(real), sensitive };
   }
 
-  async function existing(path: string, use: Use): Promise<ExistingPlace> {
-    const { absolute, isGranted, isPrivate } = await rules();
-    const named = absolute(path);
+  async function isOffLimits(named: string): Promise<boolean> {
+    const { isGranted, isPrivate } = await rules();
     const entry = await entryOf(named);
-    const isThere = await statIfPresent(entry).catch(() => true);
-    const isOffLimits = isPrivate(entry) || (isGranted(named) && !isGranted(entry));
-    const meant = isThere || isOffLimits ? named : await correct(path, use.kind);
+    return isPrivate(entry) || (isGranted(named) && !isGranted(entry));
+  }
+
+  async function existing(path: string, use: Use): Promise<ExistingPlace> {
+    const named = (await rules()).absolute(path);
+    const isThere = await statIfPresent(named).catch(() => true);
+    const meant = isThere || (await isOffLimits(named)) ? named : await correct(path, use.kind);
     const place = await placeOf(meant, path, use);
     const { stats, shown } = place;
     if (!stats) throw new Error(`${path} is a link to something that does not exist.`);

@@ -44,21 +44,27 @@ export function createFile(path: string, content: string): Promise<void> {
   });
 }
 
-/** The new file gets the mode of `like`, and its owner where that is permitted. */
-export function overwriteFile(path: string, content: string | Buffer, like: Stats): Promise<void> {
+/** The new file gets the mode of `like`, and its owner where that is permitted. `ready` has the last word before it goes in. */
+export function overwriteFile(
+  path: string,
+  content: string | Buffer,
+  like: Stats,
+  ready?: () => Promise<unknown>,
+): Promise<void> {
   return withDraft(path, async (draft) => {
     await fs.writeFile(draft, content, { flag: "wx", flush: true, mode: 0o600 });
     await fs.chown(draft, like.uid, like.gid).catch(() => {});
     await fs.chmod(draft, like.mode);
+    await ready?.();
     await fs.rename(draft, path);
   });
 }
 
-/** With its mode and times. It is quicker than `copyEntry`, but a crash can leave half a copy. */
+/** With its mode and times, and flushed to disk. It is quicker than `copyEntry`, but a crash can leave half a copy. */
 export async function copyOrdinaryFile(from: string, to: string): Promise<void> {
-  const { atime, mtime } = await fs.stat(from);
-  await fs.copyFile(from, to, fs.constants.COPYFILE_FICLONE);
-  await fs.utimes(to, atime, mtime);
+  const [{ atime, mtime }] = await Promise.all([fs.stat(from), fs.copyFile(from, to, fs.constants.COPYFILE_FICLONE)]);
+  const copy = await fs.open(to);
+  await Promise.all([copy.utimes(atime, mtime), copy.sync()]).finally(() => copy.close());
 }
 
 /** Copies a file, link or folder with its modes and times. It appears whole, and replaces nothing. */
