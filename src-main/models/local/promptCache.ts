@@ -4,10 +4,11 @@ import { chmod, mkdir, stat, statfs, utimes, writeFile } from "node:fs/promises"
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
+import { Pace } from "./pace.ts";
 import { pruneStates, removeState, type SavedState, type StateDescription } from "./stateFolder.ts";
 
 const maxCacheBytes = 8 * 1024 ** 3;
-/** Loading a state costs about as much as evaluating this many tokens. */
+/** No state is loaded to spare fewer tokens than this. */
 const worthLoading = 32;
 
 export function sharedLength(a: readonly number[], b: readonly number[]): number {
@@ -24,6 +25,7 @@ async function checksumOf(file: string): Promise<number> {
 
 /** Keeps a sequence's evaluated states on disk. It is only a cache: when the disk fails it, the prompt is evaluated. */
 export class PromptCache {
+  readonly pace = new Pace();
   private readonly sequence: LlamaContextSequence;
   private readonly folder: string;
   private readonly model: string;
@@ -51,18 +53,18 @@ export class PromptCache {
     return tokens.length - Math.max(0, ...states.map((state) => sharedLength(state.tokens, tokens)));
   }
 
-  /** Loads the saved state that shares the most with `tokens`, if that beats the one in memory. */
+  /** Loads the saved state that shares the most with `tokens`, if that beats evaluating on from the one in memory. */
   async restore(tokens: readonly Token[]): Promise<void> {
     const usable = (state: SavedState): number => {
       const shared = sharedLength(state.tokens, tokens);
       return this.sequence.needsCheckpoints && shared < state.tokens.length ? 0 : shared;
     };
     const inMemory = sharedLength(this.sequence.contextTokens, tokens);
-    const toBeat = inMemory - Math.max(0, this.sequence.getRestoreToPrefixIndexEvaluationSize(inMemory)) + worthLoading;
+    const kept = inMemory - Math.max(0, this.sequence.getRestoreToPrefixIndexEvaluationSize(inMemory));
     const ranked = this.states
-      .map((state) => ({ state, shared: usable(state) }))
-      .filter(({ shared }) => shared > toBeat)
-      .sort((a, b) => b.shared - a.shared || a.state.bytes - b.state.bytes);
+      .map((state) => ({ state, spared: usable(state) - kept }))
+      .filter(({ state, spared }) => spared > worthLoading && this.pace.pays("load", state.tokens.length, spared))
+      .sort((a, b) => b.spared - a.spared || a.state.bytes - b.state.bytes);
     for (const { state } of ranked) {
       if (await this.load(state)) return;
       this.states = this.states.filter((other) => other !== state);
@@ -70,14 +72,14 @@ export class PromptCache {
     }
   }
 
-  private async load({ name, bytes, checksum }: SavedState): Promise<boolean> {
+  private async load({ name, bytes, checksum, tokens }: SavedState): Promise<boolean> {
     const file = join(this.folder, `${name}.state`);
     try {
       const { size, ctimeMs } = await stat(file);
       if (size !== bytes || (this.sound.get(name) !== ctimeMs && (await checksumOf(file)) !== checksum)) return false;
       this.sound.set(name, ctimeMs);
       await this.sequence.clearHistory();
-      await this.sequence.loadStateFromFile(file, { acceptRisk: true });
+      await this.pace.time("load", tokens.length, () => this.sequence.loadStateFromFile(file, { acceptRisk: true }));
       await this.sequence.takeCheckpoint();
       await utimes(join(this.folder, `${name}.json`), new Date(), new Date());
       return true;
@@ -86,8 +88,17 @@ export class PromptCache {
     }
   }
 
+  /** Whether the state in memory is saved sooner than `tokens` of it would be evaluated again. */
+  savingPays(tokens: number): boolean {
+    return this.pace.pays("save", this.sequence.nextTokenIndex, tokens);
+  }
+
   /** Saves the state in memory, in place of the owner's earlier ones that it covers. */
-  async save(owner: string | null): Promise<void> {
+  save(owner: string | null): Promise<void> {
+    return this.pace.time("save", this.sequence.nextTokenIndex, () => this.write(owner));
+  }
+
+  private async write(owner: string | null): Promise<void> {
     const tokens = this.sequence.contextTokens;
     const name = randomUUID();
     const file = join(this.folder, `${name}.state`);

@@ -18,7 +18,9 @@ import { sharedLength } from "./promptCache.ts";
 
 /** The worker notices Stop between batches, so on a CPU they are kept short. */
 const batchTokens = { cpu: 256, gpu: 2048 };
-/** Fewer tokens than this are quicker to evaluate again than to save while a request waits. */
+/** A prompt's last tokens go into the decoder's first batch, up to this many. */
+const leftToDecoder = 256;
+/** No request waits for fewer tokens than this to be saved. */
 const worthSaving = 256;
 const smallestReply = 16;
 const longestReply = 8192;
@@ -165,7 +167,8 @@ export class Session {
     const wanted = tokens.slice(0, tokens.length - leave);
     const owner = request.conversation ?? null;
     const dropped = sequence.nextTokenIndex - sharedLength(sequence.contextTokens, wanted);
-    if (dropped >= worthSaving && (owner === null || owner !== this.owner))
+    const isDropping = dropped >= worthSaving && (owner === null || owner !== this.owner);
+    if (isDropping && cache?.savingPays(cache.unsaved(sequence.contextTokens)))
       await this.save(worthSaving * (this.owner === null ? 2 : 1));
     await cache?.restore(wanted);
     await sequence.adaptStateToTokens(wanted, false);
@@ -176,20 +179,20 @@ export class Session {
     const evaluateTo = async (end: number, spare = 0): Promise<void> => {
       while (end - sequence.nextTokenIndex > spare && !signal.aborted) {
         onProgress((sequence.nextTokenIndex - reused) / (wanted.length - reused));
-        await sequence.evaluateWithoutGeneratingNewTokens(
-          wanted.slice(sequence.nextTokenIndex, Math.min(end, sequence.nextTokenIndex + batch)),
-        );
+        const next = wanted.slice(sequence.nextTokenIndex, Math.min(end, sequence.nextTokenIndex + batch));
+        const run = (): Promise<void> => sequence.evaluateWithoutGeneratingNewTokens(next);
+        await (cache ? cache.pace.time("evaluate", next.length, run) : run());
       }
     };
     if (cache && request.fixedMessages !== undefined && wanted.length - reused >= worthSaving) {
       const fixed = Math.min(wanted.length, this.lengthBefore(request, request.fixedMessages, tokens));
       if (fixed > reused && cache.unsaved(tokens.slice(0, fixed), "shared") >= worthSaving) {
         await evaluateTo(fixed);
-        if (!signal.aborted) await cache.save("shared");
+        if (!signal.aborted && (leave === 0 || cache.savingPays(fixed))) await cache.save("shared");
         await sequence.takeCheckpoint();
       }
     }
-    await evaluateTo(wanted.length, leave === 0 || sequence.needsCheckpoints ? 0 : batch);
+    await evaluateTo(wanted.length, leave === 0 || sequence.needsCheckpoints ? 0 : leftToDecoder);
     await sequence.takeCheckpoint();
     return reused;
   }
