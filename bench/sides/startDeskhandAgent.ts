@@ -7,8 +7,12 @@ import type { Folders } from "./startModelServer.ts";
 import { deskhandCommand, startProcess } from "./startProcess.ts";
 import { isDenied, serverCommand, type Workspace } from "./workspace.ts";
 
-/** Each prompt is a new conversation. */
-export type TaskAgent = { ask(prompt: string): Promise<Reply>; peakBytes(): number; stop(): Promise<void> };
+export type TaskAgent = {
+  /** Starts a new conversation, unless it `continues` the last. */
+  ask(prompt: string, continues?: boolean): Promise<Reply>;
+  peakBytes(): number;
+  stop(): Promise<void>;
+};
 
 const turnLimitMilliseconds = 600_000;
 
@@ -30,6 +34,7 @@ export function startDeskhandAgent(
   const running = startProcess(command, log, { env: { DESKHAND_DATA_DIR: folders.deskhandData }, stopBy: "input" });
   const lines = createInterface({ input: running.output })[Symbol.asyncIterator]();
   const send = (message: object): void => void running.input.write(`${JSON.stringify(message)}\n`);
+  let conversation: string | undefined;
 
   async function readTurn(prompt: string): Promise<Reply> {
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
@@ -38,6 +43,7 @@ export function startDeskhandAgent(
       appendFileSync(join(folders.logs, "deskhand-events.jsonl"), `${line.value}\n`);
       if (event.type === "approval") send({ id: event.id, decision: isDenied(event, prompt) ? "deny" : "approve" });
       if (event.type !== "done") continue;
+      conversation = event.conversation;
       const { text, calls, usage, offered, outcome, reason, timings } = event;
       const error = outcome === "completed" ? undefined : (reason ?? outcome);
       return { text, calls, usage, offered, error, firstTokenMilliseconds: timings.firstOutputMilliseconds };
@@ -47,8 +53,8 @@ export function startDeskhandAgent(
 
   return {
     ...running,
-    ask(prompt) {
-      send({ prompt });
+    ask(prompt, continues) {
+      send({ prompt, conversation: continues ? conversation : undefined });
       const late = Promise.withResolvers<never>();
       const timer = setTimeout(late.reject, turnLimitMilliseconds, new Error(`deskhand run is stuck. See ${log}.`));
       return Promise.race([readTurn(prompt), late.promise]).finally(() => clearTimeout(timer));

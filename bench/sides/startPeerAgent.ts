@@ -28,18 +28,21 @@ export async function startPeerAgent(server: ModelServer, workspace: Workspace, 
   const clients = await Promise.all(servers.map((name) => connect(name, workspace)));
   const serverTools = (await Promise.all(clients.map(listTools))).flat();
 
-  async function ask(prompt: string): Promise<Reply> {
+  let messages: ChatRequest["messages"] = [];
+
+  async function ask(prompt: string, continues?: boolean): Promise<Reply> {
     const tools = [...peerFileTools(workspace), ...serverTools];
-    const messages: ChatRequest["messages"] = [
-      { role: "system", content: peerLoop.instructions },
-      { role: "user", content: prompt },
-    ];
+    if (!continues) messages = [{ role: "system", content: peerLoop.instructions }];
+    messages.push({ role: "user", content: prompt });
     const calls: Call[] = [];
     const usage = { promptTokens: 0, evaluatedTokens: 0, generatedTokens: 0 };
     for (let step = 0; step < peerLoop.steps; step++) {
       const reply = await chat(server.client, { messages, tools });
       for (const key of Object.keys(usage) as (keyof typeof usage)[]) usage[key] += reply.usage[key];
-      if (reply.error || reply.calls.length === 0) return { text: reply.text, calls, usage, error: reply.error };
+      if (reply.error || reply.calls.length === 0) {
+        messages.push({ role: "assistant", content: reply.text });
+        return { text: reply.text, calls, usage, error: reply.error };
+      }
       const made = reply.calls.map((call, index) => ({ call, id: `call_${step}_${index}` }));
       const tool_calls = made.map(({ call, id }) => ({
         id,

@@ -9,7 +9,8 @@ import { type ModelServer, startModelServer } from "./startModelServer.ts";
 import { startPeerAgent } from "./startPeerAgent.ts";
 import { type Files, readChanges, resetWorkspace } from "./workspace.ts";
 
-export type TaskInput = { prompt: string; files: Files; servers: string[] };
+/** The `earlier` prompts open the conversation, and are not timed. */
+export type TaskInput = { earlier?: string[]; prompt: string; files: Files; servers: string[] };
 
 /** Both sides' processes, each started on first use. Starting is never part of an outcome's time. */
 export type Rig = {
@@ -71,11 +72,12 @@ export async function withRig<Value>(
       peakBytes[side] = Math.max(peakBytes[side], server.peakBytes());
       return outcome;
     },
-    async task(side, { prompt, files, servers: names }) {
+    async task(side, { earlier = [], prompt, files, servers: names }) {
       const agent = await agentOf(side, names);
       resetWorkspace(workspace, files);
+      for (const [index, text] of earlier.entries()) await agent.ask(text, index > 0);
       const started = performance.now();
-      const reply = await agent.ask(prompt);
+      const reply = await agent.ask(prompt, earlier.length > 0);
       const milliseconds = performance.now() - started;
       peakBytes[side] = Math.max(peakBytes[side], agent.peakBytes());
       return { ...reply, milliseconds, changes: readChanges(workspace, files) };

@@ -15,6 +15,7 @@ const taskFileSchema = z.object({
   folders: z.record(z.string(), filesSchema).optional(),
   tasks: z.array(
     expectationSchema.extend({
+      earlier: z.array(z.string()).optional(),
       prompt: z.string(),
       folder: z.string().optional(),
       steps: z.number().default(1),
@@ -31,12 +32,12 @@ export function everydayCases(options: Options): Case[] {
     const id = `${basename(options.tasks, ".json")}-${String(index + 1).padStart(2, "0")}`;
     const files = task.folder ? file.folders?.[task.folder] : file.files;
     if (!files) throw new Error(`${options.tasks} has no files for task ${index + 1}.`);
-    const input = { prompt: task.prompt, files, servers: task.servers.toSorted() };
+    const input = { earlier: task.earlier, prompt: task.prompt, files, servers: task.servers.toSorted() };
     const kind = task.servers.length > 0 ? "MCP" : Object.keys(task.changes).length > 0 ? "change" : "answer";
     return {
       id,
       category: task.steps > 1 ? `${kind}, several steps` : kind,
-      prompt: task.prompt,
+      prompt: [...(task.earlier ?? []), task.prompt].join(" → "),
       servers: input.servers.join(),
       peerInput: [chatSettings, peerLoop, peerTools, input],
       run: (rig, side) => rig.task(side, input),
