@@ -14,8 +14,10 @@ export function createAgent({ embed }: { embed?: Embed }): Agent {
       try {
         const composer = createComposer(turn, turn.transcript.items, embed);
         turn.addTools(composer.helpers);
-        const request = turn.transcript.items().findLast((item) => item.kind === "user");
-        const lookUps = request ? await lookUpsFor(turn, request) : [];
+        const items = turn.transcript.items();
+        const request = items.findLast((item) => item.kind === "user");
+        const history = items.filter((item) => item.turn !== turn.id);
+        const lookUps = request ? await lookUpsFor(turn, request, history) : [];
         if (lookUps.length > 0) await turn.gate(lookUps, null);
         return await runLoop(turn, createAsker(turn, composer));
       } catch (error) {
@@ -25,7 +27,7 @@ export function createAgent({ embed }: { embed?: Embed }): Agent {
 
     async prepare(setting, history, text, redact) {
       const draft: Item = { kind: "user", id: "draft", turn: "draft", createdAt: 0, text, attachments: [] };
-      const foreseen = await foreseeLookUps(setting, await lookUpsFor(setting, draft));
+      const foreseen = await foreseeLookUps(setting, await lookUpsFor(setting, draft, history));
       const items = [...history, draft, ...foreseen.map((call) => redactCall(call, redact))];
       const { request } = await createComposer(setting, () => items, embed).compose("auto");
       await setting.model.prepare?.(request);

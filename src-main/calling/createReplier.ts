@@ -8,6 +8,7 @@ import { reconsider } from "./reconsider.ts";
 import { restOfRequest, withRest } from "./restOfRequest.ts";
 import { uses } from "./techniques.ts";
 import { unmadeFile, withReminder } from "./unmadeFile.ts";
+import { withClaimsChecked } from "./withClaimsChecked.ts";
 import { calculator, withSumsChecked } from "./withSumsChecked.ts";
 
 type Replier = (request: ModelRequest, evidence: Evidence, onDelta: (delta: Delta) => void) => Promise<ModelReply>;
@@ -15,7 +16,7 @@ type Replier = (request: ModelRequest, evidence: Evidence, onDelta: (delta: Delt
 const tokensForAnotherCall = 64;
 
 /** Gets one step's reply, asking the model more than once where its first try falls short of the request. */
-export function createReplier({ model, tools, signal }: Turn): Replier {
+export function createReplier({ model, tools, signal, transcript }: Turn): Replier {
   const fileTools = new Map(tools.filter((tool) => tool.fileTool).map((tool) => [tool.name, tool]));
   const generate = carefully(model, [...fileTools.keys()]);
   const aloud = (request: ModelRequest, onDelta: (delta: Delta) => void): Promise<ModelReply> =>
@@ -26,6 +27,9 @@ export function createReplier({ model, tools, signal }: Turn): Replier {
   const asksCheaply = model.aside !== undefined;
   const reminds = asksCheaply && fileTools.size > 0 && uses("reminders");
   const checksSums = asksCheaply && uses("checked-sums");
+  const checksClaims = asksCheaply && fileTools.size > 0 && uses("checked-claims");
+  const mayHaveChanged = (): boolean =>
+    transcript.items().some((item) => item.kind === "call" && item.started && item.effect !== "read");
   let askedForRest = false;
 
   /** The calculator has no effect, so it can be tried without the gate. */
@@ -58,9 +62,10 @@ export function createReplier({ model, tools, signal }: Turn): Replier {
   return async (plain, evidence, onDelta) => {
     const rest = plain.hints?.expected && reminds && !askedForRest && restOfRequest(evidence);
     const request = rest ? withRest(plain, rest, evidence) : plain;
+    const answer = checksClaims && !mayHaveChanged() ? withClaimsChecked(aloud, evidence) : aloud;
     const first = await (checksSums
-      ? withSumsChecked(request, onDelta, { generate: aloud, resultOf })
-      : aloud(request, onDelta));
+      ? withSumsChecked(request, onDelta, { generate: answer, resultOf })
+      : answer(request, onDelta));
 
     askedForRest ||= !!rest;
     const best = fileTools.size > 0 && uses("reconsidering") ? await reconsidered(first, request, evidence) : first;

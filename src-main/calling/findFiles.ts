@@ -18,15 +18,17 @@ const generic = new Set(["file", "folder", "called", "named", "文件", "文件�
 
 /**
  * The files and folders that a request names or describes, best first. Rare words count most. Each find explains some
- * of the request's words, and the next must explain others, so that a request for two things finds both.
+ * of the request's words, and the next must explain others, so that a request for two things finds both. The `given`
+ * files count as named.
  */
 export async function findFiles(
   request: string,
   { listFiles, peekFile }: Pick<Setting, "listFiles" | "peekFile">,
+  given: FileEntry[] = [],
 ): Promise<FileEntry[]> {
   const entries = await listFiles();
   const text = request.replace(webAddresses, " ").normalize("NFC").toLowerCase();
-  const named = new Set(entries.filter((entry) => isNamedIn(text, entry)));
+  const named = new Set(entries.filter((entry) => given.includes(entry) || isNamedIn(text, entry)));
   // The name of a file that is not there describes no other file.
   const unnamed = [...named].reduce((rest, { path }) => rest.replaceAll(nameOf(path).toLowerCase(), " "), text);
   const namesOtherFile = unnamed.search(fileNames) >= 0;
@@ -187,7 +189,7 @@ function isHan(word: string): boolean {
 }
 
 /** A typing slip, or one word that begins the other. */
-function isNear(a: string, b: string): boolean {
+export function isNear(a: string, b: string): boolean {
   const shorter = Math.min(a.length, b.length);
   if (a[0] !== b[0] || shorter < (isHan(a) ? 2 : 4) || /\d/.test(a)) return false;
   if (a.startsWith(b) || b.startsWith(a)) return Math.abs(a.length - b.length) <= 3;

@@ -1,7 +1,7 @@
 import { totalsQuery } from "../agent/lookUpText.ts";
 import type { ProposedCall, Setting } from "../agent/turn.ts";
-import type { Arguments, CallItem, UserItem } from "../protocol/items.ts";
-import { findFiles } from "./findFiles.ts";
+import type { Arguments, CallItem, Item, UserItem } from "../protocol/items.ts";
+import { filesInHand, findFilesAfter } from "./followUp.ts";
 import { uses } from "./techniques.ts";
 import { tableName } from "./words.ts";
 
@@ -10,8 +10,12 @@ const smallFileBytes = 1500;
 /** A larger table is read as a description, which has its totals already. */
 const shownWholeBytes = 4000;
 
-/** The reads that show the model what a request attaches, names or describes. */
-export async function lookUpsFor(setting: Setting, { text, attachments }: UserItem): Promise<ProposedCall[]> {
+/** The reads that show the model what a request attaches, names, describes or refers back to. */
+export async function lookUpsFor(
+  setting: Setting,
+  { text, attachments }: UserItem,
+  history: readonly Item[],
+): Promise<ProposedCall[]> {
   const call = (tool: string, input: Arguments): ProposedCall => ({ tool, server: null, arguments: input });
   const attached = attachments.flatMap((one) => (one.type === "file" ? one.path : []));
   const listed = attached.length > 0 ? await setting.listFiles() : [];
@@ -24,7 +28,7 @@ export async function lookUpsFor(setting: Setting, { text, attachments }: UserIt
           path,
         }))
       : uses("look-ups")
-        ? await findFiles(text.slice(0, 4000), setting)
+        ? await findFilesAfter(uses("follow-ups") ? filesInHand(history) : [], text.slice(0, 4000), setting)
         : [];
   return entries.flatMap(({ path, isFolder, bytes }) => {
     if (isFolder) return call("list_folder", { path });

@@ -20,12 +20,12 @@ const opensCall = (reader: ReplyReader): boolean => reader.state.phase === "call
 
 /** Whether a token, which would take the reply from `before` to `after`, is the first word of an unwanted reply. */
 export function isUnwanted({ unwanted = [] }: Hints, before: ReplyReader, after: ReplyReader): boolean {
-  const begun = (after.state.text + after.state.held).trim();
+  const begun = (after.state.text + after.state.held).trim().toLowerCase();
   return (
     isAtStart(before) &&
     begun !== "" &&
     !opensCall(after) &&
-    unwanted.some((reply) => reply === begun || reply.split(/\W/)[0] === begun)
+    unwanted.some((reply) => [reply, ...reply.split(/\W/, 1)].some((start) => start.toLowerCase() === begun))
   );
 }
 

@@ -1,10 +1,12 @@
 export const techniques = [
   "look-ups",
+  "follow-ups",
   "examples",
   "steering",
   "reconsidering",
   "reminders",
   "checked-sums",
+  "checked-claims",
   "made-up-values",
   "restating",
   "forcing",
