@@ -129,5 +129,8 @@ export type Model = {
   aside?(messages: Message[]): Promise<ModelReply | undefined>;
 };
 
-/** One unit-length vector for each text. */
-export type Embed = (texts: string[]) => Promise<Float32Array[]>;
+/** A unit-length vector for each description. Its product with `wanted` is its fit, which is 0 for a typical request. */
+export type Embed = (
+  request: string,
+  descriptions: string[],
+) => Promise<{ wanted: Float32Array; vectors: Float32Array[] }>;
