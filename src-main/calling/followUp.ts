@@ -70,9 +70,11 @@ export async function findFilesAfter(
     const pointsBack = pronounAt >= 0 && !namesFile(unquoted.slice(0, pronounAt));
     return pointsBack ? [...new Set([...found, ...held])] : found;
   }
-  if (pronounAt >= 0) return findFiles(described, folder, held);
+  // A file that is named and not there must not be taken for the one in hand.
+  const nameAt = unquoted.search(fileNames);
+  if (pronounAt >= 0 && (nameAt < 0 || pronounAt < nameAt)) return findFiles(described, folder, held);
   const goesOn = continuation.test(unquoted);
-  if (unquoted.search(fileNames) >= 0 || (!goesOn && files.length === 0)) return found;
+  if (nameAt >= 0 || (!goesOn && files.length === 0)) return found;
   // The subject may have changed to a file that was found by its text.
   return goesOn && !question.test(unquoted) ? findFiles(described, folder, held) : [...new Set([...held, ...found])];
 }

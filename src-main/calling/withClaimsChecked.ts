@@ -8,8 +8,8 @@ const claim =
   /\b(?:I(?:['’]ve| have)?|ha(?:s|ve) been)(?: now| just| successfully)? (saved|added|removed|deleted|renamed|moved|copied|updated|edited|changed|replaced|done)\b/;
 /** Held back until the next word tells whether a claim follows. */
 const opening = /^I(?:['’]ve| have)? ?$/;
-/** Further into an answer, such words are most often part of a text that was asked for. */
-const claimWithin = 120;
+/** In a longer answer, or after its first line, such words are most often part of a text that was asked for. */
+const maxClaimCharacters = 200;
 const maxRetries = 2;
 const oddsOfMeantCall = 8;
 
@@ -18,10 +18,9 @@ const oddsOfMeantCall = 8;
  * answer is withdrawn, and the model begins another way, which is often the call. What it was shown it may repeat.
  */
 export function withClaimsChecked(generate: Generate, { request: asked, seen, pointers }: Evidence): Generate {
-  const shown = `${asked}\n${seen}`;
   const isFalse = (text: string): boolean => {
-    const [said, verb = ""] = claim.exec(text.slice(0, claimWithin)) ?? [];
-    return said !== undefined && !shown.includes(said.startsWith("I") ? said : verb);
+    const [said, verb = ""] = (text.length <= maxClaimCharacters && claim.exec(text.split("\n", 1).join())) || [];
+    return said !== undefined && !asked.includes(verb) && !seen.includes(said.startsWith("I") ? said : verb);
   };
 
   async function attempt(request: ModelRequest, onDelta: (delta: Delta) => void, retries: number): Promise<ModelReply> {

@@ -38,6 +38,8 @@ test("the change can then be made after all", async () => {
 
 test.each([
   ["repeats the file", ["when is the fair in plan.txt"], ["It has been moved to May."]],
+  ["rewords the request", ["say politely that i moved"], ["I have moved house."]],
+  ["is a letter", ["tell the club about my new address"], ["Dear all,\nI have moved."]],
   ["claims nothing", ["when is the fair in plan.txt"], ["I have found it: May."]],
   ["tells of an earlier change", ["add tent to plan.txt", "did you?"], [addition, "Done.", "I added a tent."]],
 ])("an answer that %s stands", async (_, requests, script) => {

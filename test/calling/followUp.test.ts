@@ -31,6 +31,7 @@ test.each([
   ["find the mower note and delete it", ["Garage/mower.txt"]],
   ["and the ladder?", ["Garage/ladder.txt"]],
   ["also delete spare.txt", []],
+  ["delete spare.txt, I never use it", []],
   ["thanks", []],
   ["What is the capital of Peru?", []],
 ])("after a question about a file, %j", async (request, expected) => {

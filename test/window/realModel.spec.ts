@@ -40,6 +40,12 @@ test("the main job: read, deny a write, approve it, restart, and find the conver
   await desk.button("Approve").click();
   await desk.turnEnded(slow.timeout);
   expect(desk.read("shopping.txt")).toMatch(/buy bread/i);
+
+  await desk.ask("add jam to it too");
+  await expect(desk.dialog()).toContainText("shopping.txt", slow);
+  await desk.button("Approve").click();
+  await desk.turnEnded(slow.timeout);
+  expect(desk.read("shopping.txt")).toMatch(/buy bread.*jam/is);
   await desk.checkScreen("real-model");
   await desk.page.getByTitle("Model", { exact: true }).click();
   await expect(desk.page.getByRole("dialog", { name: "Model" })).toContainText(/Memory.*GB.*GPU/);
