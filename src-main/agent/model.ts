@@ -129,8 +129,5 @@ export type Model = {
   aside?(messages: Message[]): Promise<ModelReply | undefined>;
 };
 
-/** A unit-length vector for each description. Its product with `wanted` is its fit, which is 0 for a typical request. */
-export type Embed = (
-  request: string,
-  descriptions: string[],
-) => Promise<{ wanted: Float32Array; vectors: Float32Array[] }>;
+/** One unit-length vector for each text. */
+export type Embed = (texts: string[]) => Promise<Float32Array[]>;
