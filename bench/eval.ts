@@ -49,7 +49,7 @@ await runCommand(
     .option("--fresh-peer", "ask the peer again, even where its reply is stored")
     .option("--rescore <results.jsonl>", "score the replies of an earlier run, and run nothing", existingPath)
     .addOption(new Option("--without <techniques...>", "switch these off, to see what they add").choices(techniques))
-    .option("--embedder <gguf>", "for selection: the embedding model, if not Deskhand's own", existingPath)
+    .option("--embedder <gguf>", "for selection: an E5 embedding model, if not Deskhand's own", existingPath)
     .option("--no-embedder", "for selection: lexical search alone")
     .action(async (names: string[], options: EvalOptions) => {
       process.env.DESKHAND_WITHOUT = options.without?.join() ?? "";

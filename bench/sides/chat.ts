@@ -1,6 +1,6 @@
 import OpenAI from "openai";
 import type { ToolSpec } from "../../src-main/agent/model.ts";
-import { jsonOrNull } from "../../src-main/models/remote/jsonOrNull.ts";
+import { jsonOrNull } from "../../src-main/protocol/jsonOrNull.ts";
 import type { Outcome } from "../cases.ts";
 
 export type ChatRequest = { messages: OpenAI.ChatCompletionMessageParam[]; tools: ToolSpec[]; maxTokens?: number };

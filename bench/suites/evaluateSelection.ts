@@ -18,7 +18,7 @@ export async function evaluateSelection(
   folder: string,
 ): Promise<void> {
   const path = options.embedder ?? pinnedPath(embeddingModel);
-  const embedder = path ? openEmbedder({ path }) : undefined;
+  const embedder = path ? openEmbedder({ path, dataFolder: folder }) : undefined;
   const model = openLocalModel({ path: need(options, "model"), stateFolder: join(folder, "prompt-cache") });
   const ranker = createRanker(model, embedder?.embed);
   const requests = [

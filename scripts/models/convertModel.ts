@@ -1,4 +1,4 @@
-import { existsSync, globSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type PinnedModel, pinnedPath } from "../../src-main/models/library/catalogue.ts";
 import { downloadFiles } from "../../src-main/models/library/downloadFiles.ts";
@@ -15,7 +15,7 @@ const quietly = { stdio: "pipe", maxBuffer: 1 << 28 } as const;
 
 /** Makes a model's GGUF from its original weights, with the converter of the llama.cpp that Deskhand runs. */
 export async function convertModel(model: PinnedModel): Promise<void> {
-  const { repository, type, config } = model.conversion;
+  const { repository, type } = model.conversion;
   const weights = join(conversionFolder, repository);
   const wanted = /^(model\.safetensors|README\.md|(1_Pooling\/)?[^/]+\.(json|txt|model))$/;
   const files = (await listHubFiles(repository))
@@ -26,8 +26,6 @@ export async function convertModel(model: PinnedModel): Promise<void> {
     files.map((file) => ({ ...file, destination: join(weights, file.path) })),
     printProgress(repository),
   );
-  const configFile = join(weights, "config.json");
-  writeFileSync(configFile, JSON.stringify({ ...JSON.parse(readFileSync(configFile, "utf8")), ...config }));
 
   say(`converting ${repository}`);
   let result = join(weights, "converted.gguf");

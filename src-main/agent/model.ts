@@ -39,6 +39,8 @@ export type Hints = {
   firstToolWeights?: Record<string, number>;
   /** A text that holds the numbers that an answer is likely to give. */
   figures?: string;
+  /** What tells apart each entry of the list that the turn has fetched. */
+  entries?: string[];
   sources?: Source[];
   /** Parameters with sources of their own. */
   parameters?: { tool: string; name: string; sources: Source[] }[];
@@ -129,5 +131,8 @@ export type Model = {
   aside?(messages: Message[]): Promise<ModelReply | undefined>;
 };
 
-/** One unit-length vector for each text. */
-export type Embed = (texts: string[]) => Promise<Float32Array[]>;
+/** A unit-length vector for each description. Its product with `wanted` is its fit, which is 0 for a typical request. */
+export type Embed = (
+  request: string,
+  descriptions: string[],
+) => Promise<{ wanted: Float32Array; vectors: Float32Array[] }>;

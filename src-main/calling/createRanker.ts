@@ -11,7 +11,7 @@ export type Ranker = {
 };
 
 /** A request that scores this with some tool already speaks in that tool's words. */
-const clearFit = 0.55;
+const clearFit = 0.7;
 const requestTokens = 120;
 
 const restating: Message[] = [

@@ -4,6 +4,7 @@ import type { Tool } from "../agent/tool.ts";
 import type { Composed } from "./createComposer.ts";
 import type { Evidence } from "./evidenceOf.ts";
 import { notFound } from "./examples.ts";
+import { entriesOf } from "./paddedList.ts";
 import { destinationsOf, sourcesOf } from "./sourcesOf.ts";
 import { uses } from "./techniques.ts";
 import { calculator } from "./withSumsChecked.ts";
@@ -75,6 +76,7 @@ export function hintsFor(
       ...(namesUnseenFile && showsAll && { search_files: odds.unlikely, list_folder: odds.unlikely }),
     },
     figures: computed ? [request, ...made.map(({ result }) => result.slice(0, 8000))].join("\n") : undefined,
+    entries: succeeded && made.length === 1 ? entriesOf(latest[0]?.result ?? "") : undefined,
     ...sourcesOf(evidence, tools),
   };
 }

@@ -2,7 +2,7 @@ import MiniSearch from "minisearch";
 import type { Embed, ToolSpec } from "../agent/model.ts";
 import { wordsOf } from "./words.ts";
 
-export type Ranked<Tool> = { tool: Tool; score: number; vector?: Float32Array };
+export type Ranked<Tool> = { tool: Tool; score: number };
 type Rankable = ToolSpec & { server?: string | null };
 
 /** How much shared words add to the likeness of meaning, which carries across languages. */
@@ -30,7 +30,7 @@ function lexicalScores(query: string, tools: Rankable[]): Map<number, number> {
   return new Map(hits.map(({ id, score, queryTerms }) => [id, 1 - Math.exp(-score / queryTerms.length / 12)]));
 }
 
-export function likeness(a?: Float32Array, b?: Float32Array): number {
+function likeness(a?: Float32Array, b?: Float32Array): number {
   return a?.reduce((sum, part, at) => sum + part * (b?.[at] ?? 0), 0) ?? 0;
 }
 
@@ -41,12 +41,11 @@ export async function rankTools<Tool extends Rankable>(
   embed?: Embed,
 ): Promise<Ranked<Tool>[]> {
   const lexical = lexicalScores(query.slice(0, 2000), tools);
-  const [wanted, ...vectors] = (await embed?.([query, ...tools.map(describe)]).catch(() => undefined)) ?? [];
+  const { wanted, vectors = [] } = (await embed?.(query, tools.map(describe)).catch(() => undefined)) ?? {};
 
   return tools
     .map((tool, index) => ({
       tool,
-      vector: vectors[index],
       score: likeness(vectors[index], wanted) + lexicalShare * (lexical.get(index) ?? 0),
     }))
     .sort((a, b) => b.score - a.score);

@@ -1,4 +1,5 @@
 import type { Hints, Source } from "../agent/model.ts";
+import { padsList } from "./paddedList.ts";
 import type { ReplyReader } from "./replyReader.ts";
 
 const inventedWeight = 0.01;
@@ -37,6 +38,7 @@ export function steer(hints: Hints, before: ReplyReader, after: ReplyReader, pro
     const { callConfidence = 0, callWeight = 1 } = before.dialect;
     return hints.doubtsCall && probability < callConfidence ? 0 : callWeight * (hints.callWeight ?? 1);
   }
+  if (phase === "text" && hints.entries && before.dialect.padsLists && padsList(hints.entries, text + held)) return 0;
   if (phase === "text")
     return hints.figures !== undefined && inventsNumber(hints.figures, text + held) ? inventedWeight : 1;
   const [was, ...around] = before.state.match?.openValues() ?? [];

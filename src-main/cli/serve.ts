@@ -45,7 +45,7 @@ async function serve(options: ServeOptions): Promise<void> {
     if (!isLoopback(host)) console.error("This is open to the network, and its traffic is not encrypted.");
     if (!model.onThisMachine) console.error("The model is not on this machine: every request is sent on to it.");
     // The embedding model loads now too, so that the first request with many tools does not wait for it.
-    workstation.models.embed?.(["."]).catch(() => {});
+    workstation.models.embed?.(".", []).catch(() => {});
     // A model that cannot be loaded ends the command now, instead of failing each request.
     await Promise.race([stopped, model.contextSize().then(() => stopped)]);
   } finally {

@@ -112,7 +112,7 @@ export function openModelHost(options: Options): ModelHost {
     current: () => chosen().model,
     get embed(): Embed | undefined {
       const path = pinnedPath(embeddingModel);
-      if (!embedder && existsSync(path)) embedder = openEmbedder({ path });
+      if (!embedder && existsSync(path)) embedder = openEmbedder({ path, dataFolder: options.dataFolder });
       return embedder?.embed;
     },
     status: () => ({

@@ -18,12 +18,14 @@ test("a request that fits no tool's words is restated by the model, and the cost
   expect(ranker.addCost(usage)).toEqual(usage);
 });
 
-test("a clear fit needs no restating, and look-alikes leave room for another kind of tool", async () => {
+test("a clear fit needs no restating", async () => {
   const aside = vi.fn();
-  const embed = async ([, ...texts]) =>
-    [[0.7, 0.62], ...texts.map((text) => (text.includes("news") ? [1, 0] : [0, 1]))].map((v) => Float32Array.from(v));
+  const embed = async (_, texts) => ({
+    wanted: Float32Array.of(0.1, 0.8),
+    vectors: texts.map((text) => (text.includes("news") ? Float32Array.of(1, 0) : Float32Array.of(0, 1))),
+  });
   const names = await namesFor("what is coming", createRanker({ aside }, embed));
-  expect(names).toContain("forecast");
-  expect(names.length).toBeLessThanOrEqual(8);
+  expect(names[0]).toBe("forecast");
+  expect(names).toHaveLength(5);
   expect(aside).not.toHaveBeenCalled();
 });

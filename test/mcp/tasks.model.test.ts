@@ -77,9 +77,7 @@ test("the model lists recent issues through the GitHub server", async () => {
   const github = await mockGitHub("ghp_sample0123456789");
   const station = open();
   await station.add(configsOf({ github: { ...github.entry, sandbox: { network: true } } })[0]);
-  expectAnswered(
-    await station.ask("List the recent issues of the GitHub repository acme/lamp."),
-    /^list_issues$/,
-    /flickers/i,
-  );
+  const turn = await station.ask("List the recent issues of the GitHub repository acme/lamp.");
+  expectAnswered(turn, /^list_issues$/, /flickers/i);
+  expect(turn.answer, "an issue that the server never gave").not.toMatch(/^2\. /m);
 });

@@ -34,6 +34,8 @@ export type Dialect = {
   answerCue?: string;
   /** A reply that is free to be an answer starts with a call only if the model gives that at least this probability. */
   callConfidence?: number;
+  /** Given a short list, the model goes on with entries of its own making. */
+  padsLists?: boolean;
   /** What to multiply the probability of the opener by, for a model that understates it. */
   callWeight?: number;
   /** The template takes one call in each message. */

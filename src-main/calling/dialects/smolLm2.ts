@@ -105,4 +105,5 @@ export const smolLm2: Dialect = {
   answerCue,
   // It was trained to write nothing but calls, so when it hesitates it is most often right to.
   callConfidence: 0.7,
+  padsLists: true,
 };

@@ -8,8 +8,8 @@ export type PinnedModel = {
   uri: string;
   /** Relative to the cache folder. */
   file: string;
-  /** For networks that refuse `uri`: the repository of the original weights, and changes to their config.json. */
-  conversion: { repository: string; type: "q8_0" | "q4_k_m"; config?: Record<string, unknown> };
+  /** For networks that refuse `uri`: the repository of the original weights. */
+  conversion: { repository: string; type: "q8_0" | "q4_k_m" };
 };
 
 export const testModel: PinnedModel = {
@@ -59,13 +59,9 @@ export const recommendedModels = [
 
 /** Finds the tools that fit a request. */
 export const embeddingModel: PinnedModel = {
-  uri: "hf:second-state/paraphrase-multilingual-MiniLM-L12-v2-GGUF:Q8_0",
-  file: "embedding/paraphrase-multilingual-minilm-l12-v2-q8_0.gguf",
-  conversion: {
-    repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    type: "q8_0",
-    config: { architectures: ["XLMRobertaModel"], pad_token_id: null },
-  },
+  uri: "hf:dinab/multilingual-e5-base-Q8_0-GGUF:Q8_0",
+  file: "embedding/multilingual-e5-base-q8_0.gguf",
+  conversion: { repository: "intfloat/multilingual-e5-base", type: "q8_0" },
 };
 
 export function pinnedPath(model: PinnedModel): string {

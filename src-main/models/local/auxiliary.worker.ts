@@ -8,7 +8,7 @@ let embedding: Promise<LlamaEmbeddingContext> | undefined;
 async function loadEmbedder(modelPath: string): Promise<LlamaEmbeddingContext> {
   const llama = await loadLlama({ gpu: false });
   const model = await llama.loadModel({ modelPath });
-  // One thread is nearly as quick on so small a model, and does not fight the language model for cores.
+  // One thread does not fight the language model for cores.
   return model.createEmbeddingContext({ contextSize: 2 * maxTokens, batchSize: 2 * maxTokens, threads: 1 });
 }
 

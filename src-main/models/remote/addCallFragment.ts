@@ -1,5 +1,5 @@
+import { jsonOrNull } from "../../protocol/jsonOrNull.ts";
 import type { CallFragment } from "./chunkSchema.ts";
-import { jsonOrNull } from "./jsonOrNull.ts";
 
 export type StreamedCall = Pick<CallFragment, "index" | "id"> & { name: string; json: string };
 

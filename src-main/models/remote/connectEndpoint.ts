@@ -1,8 +1,8 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { RequestError } from "../../agent/model.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { jsonOrNull } from "../../protocol/jsonOrNull.ts";
 import { type Chunk, chunkSchema } from "./chunkSchema.ts";
-import { jsonOrNull } from "./jsonOrNull.ts";
 
 export type Endpoint = {
   hostname: string;

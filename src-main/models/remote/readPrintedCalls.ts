@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { JsonSchema, ModelCall, ToolSpec } from "../../agent/model.ts";
-import { jsonOrNull } from "./jsonOrNull.ts";
+import { jsonOrNull } from "../../protocol/jsonOrNull.ts";
 import { cutOff, toModelCall } from "./toModelCall.ts";
 
 const openingTag = /^(?:<tool_call>|<\|tool_call>|<\|python_tag\|>|\[TOOL_CALLS\])\s*/;

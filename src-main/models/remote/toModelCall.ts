@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ModelCall } from "../../agent/model.ts";
 import { argumentsSchema } from "../../protocol/items.ts";
-import { jsonOrNull } from "./jsonOrNull.ts";
+import { jsonOrNull } from "../../protocol/jsonOrNull.ts";
 
 export const cutOff = "The call was cut off or could not be read, so it did not run. Make it again, whole.";
 
