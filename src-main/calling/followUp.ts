@@ -17,7 +17,13 @@ const verbOfPronoun = /(?<!\b(?:the|my|an?|in|on) )\b\p{L}+ (?=(?:it|them)\b)/gi
 /** Where the files are now that the conversation last changed or, failing that, answered from. */
 export function filesInHand(history: readonly Item[]): string[] {
   const turns = [...Map.groupBy(history, ({ turn }) => turn).values()].slice(-turnsRemembered);
-  return turns.map(subjectsOf).findLast((paths) => paths.length > 0) ?? [];
+  return (
+    turns
+      .reverse()
+      .values()
+      .map(subjectsOf)
+      .find((paths) => paths.length > 0) ?? []
+  );
 }
 
 function subjectsOf(turn: Item[]): string[] {
@@ -49,7 +55,14 @@ export async function findFilesAfter(
   { listFiles, peekFile }: Pick<Setting, "listFiles" | "peekFile">,
 ): Promise<FileEntry[]> {
   const entries = await listFiles();
-  const folder = { listFiles: async () => entries, peekFile };
+  // The folder may be searched twice, and is read once.
+  const peeks = new Map<string, Promise<string>>();
+  const peekOnce = (path: string): Promise<string> => {
+    const peek = peeks.get(path) ?? peekFile(path);
+    peeks.set(path, peek);
+    return peek;
+  };
+  const folder = { listFiles: async () => entries, peekFile: peekOnce };
   const held = entries.filter(({ path, isFolder }) => !isFolder && inHand.includes(path));
   if (held.length === 0) return findFiles(request, folder);
 

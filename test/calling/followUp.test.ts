@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { findFilesAfter } from "../../src-main/calling/followUp.ts";
 import { filesIn } from "../support/scratchFolder.ts";
 import { approve, testWorkstation } from "../support/testWorkstation.ts";
 
@@ -36,6 +37,13 @@ test.each([
   ["What is the capital of Peru?", []],
 ])("after a question about a file, %j", async (request, expected) => {
   expect(await lookedUp(["what is in errands.txt", request])).toEqual(expected);
+});
+
+test("a follow-up reads the start of each file once", async () => {
+  const entries = Object.keys(files).map((path) => ({ path, isFolder: false, bytes: 10 }));
+  const peekFile = vi.fn(async (path) => files[path]);
+  await findFilesAfter(["errands.txt"], "add eggs too", { listFiles: async () => entries, peekFile });
+  expect(peekFile.mock.calls.flat()).toEqual(Object.keys(files));
 });
 
 test("the file in hand is the one that the answer came from, and stays over a word of thanks", async () => {
