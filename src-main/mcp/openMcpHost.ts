@@ -11,6 +11,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { Emit } from "../protocol/events.ts";
 import type { Grant } from "../protocol/permissions.ts";
 import type { Question, ServerConfig, ServerStatus } from "../protocol/servers.ts";
+import { takingTurns } from "../protocol/takingTurns.ts";
 import { hideSecrets, readConfigSecrets, restoreSecrets } from "./config/configSecrets.ts";
 import { discoverConfigs } from "./config/discoverConfigs.ts";
 import { exportConfigs } from "./config/exportConfigs.ts";
@@ -61,7 +62,8 @@ export function openMcpHost(options: McpHostOptions): McpHost {
   let loginPath: Promise<string[]> | undefined;
   let reportIsDue = false;
   let closed = false;
-  let edits: Promise<unknown> = Promise.resolve();
+  // Edits wait for secrets to be written, so they take turns.
+  const inTurn = takingTurns();
 
   const statuses = (): ServerStatus[] => servers.map((server) => server.status());
 
@@ -95,13 +97,6 @@ export function openMcpHost(options: McpHostOptions): McpHost {
     const server = servers.find((candidate) => candidate.config().name === name);
     if (!server) throw new Error(`There is no server named "${name}".`);
     return server;
-  }
-
-  /** Edits wait for secrets to be written, so they take turns. */
-  function inTurn(edit: () => Promise<void>): Promise<void> {
-    const done = edits.then(edit);
-    edits = done.catch(() => {});
-    return done;
   }
 
   function restart(server: Server): void {
@@ -222,7 +217,7 @@ export function openMcpHost(options: McpHostOptions): McpHost {
     },
     async close() {
       closed = true;
-      await edits;
+      await inTurn(async () => {});
       await Promise.all(servers.map((server) => (only ? remove(server) : server.stop())));
     },
   };

@@ -1,5 +1,6 @@
 import type { Delta, Message, ModelReply, ModelRequest } from "../../agent/model.ts";
 import type { LoadedModel } from "../../protocol/models.ts";
+import { takingTurns } from "../../protocol/takingTurns.ts";
 import { type EngineOptions, loadEngine } from "./loadEngine.ts";
 import { Session } from "./session.ts";
 import { answerParent, type CallContext } from "./workerLink.ts";
@@ -8,18 +9,16 @@ const saveAfterIdleMilliseconds = 10_000;
 
 let session: Session | undefined;
 let sideSession: (() => Promise<Session>) | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const queued = takingTurns();
 let idleTimer: NodeJS.Timeout | undefined;
 
 /** There is one context, so requests take turns. */
 function inTurn<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-  const result = queue.then(() => {
+  return queued(() => {
     clearTimeout(idleTimer);
     if (!session) throw new Error("No model is loaded.");
     return work(session);
   });
-  queue = result.catch(() => {});
-  return result;
 }
 
 const methods = {

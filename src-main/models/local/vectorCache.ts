@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { deserialize, serialize } from "node:v8";
+import { takingTurns } from "../../protocol/takingTurns.ts";
 
 type Vectors = (texts: string[]) => Promise<Float32Array[]>;
 type Known = Map<string, Float32Array>;
@@ -10,7 +11,7 @@ const maxRemembered = 2000;
 /** Computes each text's vector once, and with a `file` once for all runs. Losing that file costs only time. */
 export function openVectorCache(compute: Vectors, file?: string): Vectors {
   let loading: Promise<Known> | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+  const queued = takingTurns();
 
   async function load(): Promise<Known> {
     return file ? new Map(deserialize(await readFile(file))) : new Map();
@@ -41,9 +42,5 @@ export function openVectorCache(compute: Vectors, file?: string): Vectors {
   }
 
   // A draft and its request often ask for the same texts at once.
-  return (texts) => {
-    const result = queue.then(() => vectorsOf(texts));
-    queue = result.catch(() => {});
-    return result;
-  };
+  return (texts) => queued(() => vectorsOf(texts));
 }

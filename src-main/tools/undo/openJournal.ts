@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "
 import { basename, join } from "node:path";
 import { messageOf } from "../../protocol/errors.ts";
 import type { UndoOutcome } from "../../protocol/permissions.ts";
+import { takingTurns } from "../../protocol/takingTurns.ts";
 import { inspectOperation, type SavedOperation } from "./inspectOperation.ts";
 import { type Operation, operationSchema } from "./operation.ts";
 import { removeEmptyFolders, revertOperation } from "./revertOperation.ts";
@@ -37,7 +38,7 @@ export function openJournal(dataFolder: string, limits = defaultLimits): Journal
   const folderOf = (turn: string): string => join(root, `turn-${encodeURIComponent(turn)}`);
   const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
   const keptBy = (record: string): string => record.replace(/json$/, "kept");
-  let lastUndo: Promise<unknown> = Promise.resolve();
+  const queued = takingTurns();
   let held = { bytes: 0, countedAt: 0 };
 
   function recordsOf(turn: string): string[] {
@@ -123,11 +124,7 @@ export function openJournal(dataFolder: string, limits = defaultLimits): Journal
       return { kept, discard: () => drop(record) };
     },
     has: (turn) => recordsOf(turn).length > 0,
-    undo(turn, { force = false } = {}) {
-      const outcome = lastUndo.then(() => undo(turn, force));
-      lastUndo = outcome.catch(() => {});
-      return outcome;
-    },
+    undo: (turn, { force = false } = {}) => queued(() => undo(turn, force)),
     async forget(turns) {
       await Promise.all(turns.map((turn) => remove(folderOf(turn))));
     },
