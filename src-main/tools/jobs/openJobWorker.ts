@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { forkWorker } from "../../platform/forkWorker.ts";
+import { takingTurns } from "../../protocol/takingTurns.ts";
 import type { JobReply } from "./serveJobs.ts";
 
 export type JobOptions = {
@@ -23,7 +24,7 @@ export function openJobWorker<Job extends object, Result>(name: string, callerUr
   let child: ChildProcess | undefined;
   let lastWords = "";
   let idle: NodeJS.Timeout | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+  const queued = takingTurns();
 
   function start(): ChildProcess {
     const started = forkWorker(name, callerUrl);
@@ -73,8 +74,7 @@ export function openJobWorker<Job extends object, Result>(name: string, callerUr
       const stop = (): void => reject(options.signal?.reason);
       options.signal?.throwIfAborted();
       options.signal?.addEventListener("abort", stop);
-      queue = queue
-        .then(() => run(job, options))
+      void queued(() => run(job, options))
         .then(resolve, reject)
         .finally(() => options.signal?.removeEventListener("abort", stop));
     });
